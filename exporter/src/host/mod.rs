@@ -1,0 +1,1 @@
+//! Reads procfs and sysfs: a root path in, plain structs out.

@@ -1,0 +1,1 @@
+//! InnoDB's limits and flush states. No I/O and no clock.

@@ -1,0 +1,4 @@
+//! Every metric name and HELP text.
+
+pub mod exposition;
+pub mod host;

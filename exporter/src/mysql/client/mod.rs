@@ -1,0 +1,1 @@
+//! Logs in to a server and runs text queries.

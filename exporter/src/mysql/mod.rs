@@ -1,0 +1,4 @@
+//! Everything that is said to the server.
+
+pub mod client;
+pub mod locate;

@@ -1,0 +1,3 @@
+//! The clocks: threads that sample and publish snapshots.
+
+pub mod host;

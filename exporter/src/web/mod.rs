@@ -1,0 +1,1 @@
+//! HTTP, TLS and authentication. Knows nothing of MySQL.

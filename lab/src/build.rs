@@ -1,0 +1,129 @@
+//! The server builds that the lab can run.
+
+use std::fmt;
+use std::io::Write;
+use std::path::PathBuf;
+
+use crate::tools;
+
+/// A server build.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Build {
+    /// MySQL 5.7.20.
+    Mysql57,
+    /// MySQL 8.0.21: redo in fixed files.
+    Mysql8021,
+    /// MySQL 8.0.33: resizable redo.
+    Mysql8033,
+    /// MySQL 8.4.2.
+    Mysql84,
+    /// MySQL 9.6.0.
+    Mysql9,
+    /// The distribution's MariaDB.
+    Mariadb,
+}
+
+impl Build {
+    /// Every build.
+    pub const ALL: [Self; 6] = [
+        Self::Mysql57,
+        Self::Mysql8021,
+        Self::Mysql8033,
+        Self::Mysql84,
+        Self::Mysql9,
+        Self::Mariadb,
+    ];
+
+    /// MySQL 8.4 where it is installed, else MariaDB.
+    pub fn preferred() -> Self {
+        if Self::Mysql84.basedir().exists() {
+            Self::Mysql84
+        } else {
+            Self::Mariadb
+        }
+    }
+
+    /// Whether a test must leave this build out, which is then said aloud.
+    ///
+    /// # Panics
+    /// If it is missing and `CI=true`.
+    pub fn skipped(self) -> bool {
+        if self.server().exists() {
+            return false;
+        }
+        let in_ci = std::env::var("CI").is_ok_and(|ci| ci == "true");
+        assert!(!in_ci, "{self} is not installed, and CI must test it");
+        let thread = std::thread::current();
+        let test = thread.name().unwrap_or_default();
+        // Not `eprintln!`, which the test harness swallows.
+        let _ = writeln!(std::io::stderr(), "SKIPPED {test}: {self} is not installed");
+        true
+    }
+
+    /// A name for folders.
+    pub fn version(self) -> &'static str {
+        match self {
+            Self::Mysql57 => "5.7.20",
+            Self::Mysql8021 => "8.0.21",
+            Self::Mysql8033 => "8.0.33",
+            Self::Mysql84 => "8.4.2",
+            Self::Mysql9 => "9.6.0",
+            Self::Mariadb => "mariadb",
+        }
+    }
+
+    /// The folder that holds its `bin` and `share`.
+    pub fn basedir(self) -> PathBuf {
+        match self {
+            Self::Mariadb => tools::root().join("debian/usr"),
+            _ => tools::root().join("mysql").join(self.version()),
+        }
+    }
+
+    /// One of its programs, such as `my_print_defaults`.
+    pub fn program(self, name: &str) -> PathBuf {
+        match self {
+            Self::Mariadb => tools::program(name),
+            _ => self.basedir().join("bin").join(name),
+        }
+    }
+
+    pub(crate) fn server(self) -> PathBuf {
+        match self {
+            Self::Mariadb => self.program("mariadbd"),
+            _ => self.program("mysqld"),
+        }
+    }
+
+    /// Its command-line client.
+    pub fn client(self) -> PathBuf {
+        match self {
+            Self::Mariadb => self.program("mariadb"),
+            _ => self.program("mysql"),
+        }
+    }
+
+    /// The options that give it this much redo.
+    pub fn redo_options(self, mebibytes: u64) -> Vec<String> {
+        match self {
+            Self::Mariadb => vec![
+                format!("--innodb-log-file-size={mebibytes}M"),
+                "--innodb-log-buffer-size=2M".to_owned(),
+            ],
+            Self::Mysql57 | Self::Mysql8021 => vec![
+                format!("--innodb-log-file-size={}M", mebibytes / 2),
+                "--innodb-log-files-in-group=2".to_owned(),
+            ],
+            _ => vec![format!("--innodb-redo-log-capacity={mebibytes}M")],
+        }
+    }
+}
+
+impl fmt::Display for Build {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Mariadb => f.pad("MariaDB"),
+            _ => f.pad(&format!("MySQL {}", self.version())),
+        }
+    }
+}

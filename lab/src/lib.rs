@@ -1,0 +1,26 @@
+//! Real servers, load and monitoring for the demo, the end-to-end tests and the benchmarks.
+//!
+//! Everything listens on loopback, lives in a temporary folder, and ends when it is dropped.
+
+mod build;
+mod exporter;
+mod load;
+mod process;
+mod prometheus;
+mod scrape;
+mod server;
+mod session;
+mod stock;
+pub mod tools;
+mod webhook;
+
+pub use build::Build;
+pub use exporter::Exporter;
+pub use load::Load;
+pub use process::{Process, Signal, free_port, output, wait_for};
+pub use prometheus::{Alertmanager, Prometheus, PrometheusBuilder};
+pub use scrape::{Scrape, Series, http_get};
+pub use server::{Recipe, Server, ServerBuilder};
+pub use session::Session;
+pub use stock::StockExporter;
+pub use webhook::{Notification, Webhook};

@@ -1,0 +1,53 @@
+//! sysbench's write load.
+
+use std::process::Command;
+
+use anyhow::Result;
+
+use crate::{Process, Server, output, tools};
+
+/// A running `oltp_write_only`. It ends on drop, or after an hour.
+#[derive(Debug)]
+pub struct Load(Process);
+
+impl Load {
+    /// Starts it with further sysbench options, such as `--threads=8` or `--rate=20`.
+    pub fn start(server: &Server, options: &[&str]) -> Result<Self> {
+        let mut command = sysbench(server);
+        command.args(["--time=3600", "--report-interval=1"]);
+        command.arg("--mysql-ignore-errors=1213,1205,1062");
+        let log = server.dir().join("sysbench.log");
+        std::fs::write(&log, "")?;
+        Ok(Self(Process::spawn(
+            command.args(options).arg("run"),
+            &log,
+        )?))
+    }
+
+    /// Transactions in each second so far.
+    pub fn transactions_per_second(&self) -> Vec<f64> {
+        let log = self.0.log();
+        let rates = log.lines().filter_map(|line| line.split_once(" tps: "));
+        rates
+            .filter_map(|(_, rest)| rest.split(' ').next()?.parse().ok())
+            .collect()
+    }
+
+    pub(crate) fn prepare(server: &Server) -> Result<()> {
+        output(sysbench(server).args(["--threads=2", "prepare"])).map(drop)
+    }
+}
+
+fn sysbench(server: &Server) -> Command {
+    let mut command = Process::command(tools::program("sysbench"));
+    command
+        .arg(tools::root().join("debian/usr/share/sysbench/oltp_write_only.lua"))
+        .args([
+            "--db-driver=mysql",
+            "--mysql-user=root",
+            "--mysql-db=sbtest",
+        ])
+        .args(["--tables=2", "--table-size=100000", "--rand-type=uniform"])
+        .arg(format!("--mysql-socket={}", server.socket().display()));
+    command
+}

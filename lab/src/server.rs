@@ -1,0 +1,293 @@
+//! A throwaway database server.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use tempfile::TempDir;
+
+use crate::{Build, Load, Process, Session, Signal, free_port, output, tools};
+
+/// Settings that decide how a server takes a hard write load.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Recipe {
+    /// Emergency flushing starts within seconds and goes on.
+    Storm,
+    /// Short emergencies come and go.
+    Waves,
+    /// No emergency.
+    Healthy,
+}
+
+/// How to start a [`Server`].
+#[derive(Debug, Clone)]
+pub struct ServerBuilder {
+    build: Build,
+    options: Vec<String>,
+    creation_options: Vec<String>,
+    port: Option<u16>,
+    fsync_delay: Option<Duration>,
+}
+
+impl ServerBuilder {
+    /// Sets redo size, I/O capacity and buffer pool. Later options override them.
+    pub fn recipe(self, recipe: Recipe) -> Self {
+        let (redo_mebibytes, io_capacity) = match recipe {
+            Recipe::Storm => (8, 100),
+            Recipe::Waves => (24, 100),
+            Recipe::Healthy => (1024, 2000),
+        };
+        self.redo(redo_mebibytes)
+            .option(format!("--innodb-io-capacity={io_capacity}"))
+            .option(format!("--innodb-io-capacity-max={}", io_capacity * 2))
+            .option("--innodb-buffer-pool-size=256M")
+            .option("--innodb-flush-log-at-trx-commit=2")
+    }
+
+    /// Sets the redo size in MiB, with the options that this build has for it.
+    pub fn redo(mut self, mebibytes: u64) -> Self {
+        self.options.extend(self.build.redo_options(mebibytes));
+        self
+    }
+
+    /// Adds a server option.
+    pub fn option(mut self, option: impl Into<String>) -> Self {
+        self.options.push(option.into());
+        self
+    }
+
+    /// Adds an option that must be given when the data is created too, such as the page size.
+    pub fn creation_option(mut self, option: &str) -> Self {
+        self.creation_options.push(option.to_owned());
+        self.option(option)
+    }
+
+    /// Listens on this port, not on a fresh one.
+    pub fn port(mut self, port: u16) -> Self {
+        self.port = Some(port);
+        self
+    }
+
+    /// Delays every fsync once the server is up. [`Server::set_fsync_delay`] changes the delay.
+    pub fn fsync_delay(mut self, delay: Duration) -> Self {
+        self.fsync_delay = Some(delay);
+        self
+    }
+
+    /// Starts it with the sysbench tables and two accounts: `root` without a password, by socket,
+    /// and [`Server::USER`], with `PROCESS` and `SELECT` on `performance_schema`.
+    pub fn start(self) -> Result<Server> {
+        let template = self.template()?;
+        let mut server = self.into_stopped()?;
+        let data = server.dir().join("data");
+        output(Command::new("cp").arg("-a").arg(template).arg(data))?;
+        server.start_again()?;
+        if let Some(delay) = server.settings.fsync_delay {
+            server.set_fsync_delay(delay)?;
+        }
+        Ok(server)
+    }
+
+    fn into_stopped(self) -> Result<Server> {
+        Ok(Server {
+            process: None,
+            port: self.port.map_or_else(free_port, Ok)?,
+            dir: TempDir::with_prefix("mysqlio-")?,
+            settings: self,
+        })
+    }
+
+    /// Creating and filling a data directory takes far longer than copying one.
+    fn template(&self) -> Result<PathBuf> {
+        let templates = tools::root().join("templates");
+        let name = self.build.version().to_owned() + &self.creation_options.concat();
+        fs::create_dir_all(&templates)?;
+        let lock = File::create(templates.join(format!("{name}.lock")))?;
+        lock.lock()?;
+        let template = templates.join(&name);
+        if !template.exists() {
+            let mut settings = Server::builder(self.build).redo(32);
+            settings.options.extend(self.creation_options.clone());
+            let mut server = settings.into_stopped()?;
+            server.create_data()?;
+            let partial = templates.join(format!("{name}.partial"));
+            let _ = fs::remove_dir_all(&partial);
+            output(
+                Command::new("mv")
+                    .arg(server.dir().join("data"))
+                    .arg(&partial),
+            )?;
+            fs::rename(partial, &template)?;
+        }
+        Ok(template)
+    }
+}
+
+/// A real MySQL or MariaDB on loopback.
+#[derive(Debug)]
+pub struct Server {
+    process: Option<Process>,
+    settings: ServerBuilder,
+    port: u16,
+    dir: TempDir,
+}
+
+impl Server {
+    /// The read-only account.
+    pub const USER: &'static str = "exporter";
+    /// Its password.
+    pub const PASSWORD: &'static str = "lab-only-secret";
+
+    /// A server with the build's default settings, but no binary log.
+    pub fn builder(build: Build) -> ServerBuilder {
+        ServerBuilder {
+            build,
+            options: Vec::new(),
+            creation_options: Vec::new(),
+            port: None,
+            fsync_delay: None,
+        }
+    }
+
+    /// Its build.
+    pub fn build(&self) -> Build {
+        self.settings.build
+    }
+
+    /// Its TCP port.
+    pub fn port(&self) -> u16 {
+        self.port
+    }
+
+    /// `127.0.0.1:port`.
+    pub fn address(&self) -> String {
+        format!("127.0.0.1:{}", self.port)
+    }
+
+    /// Its folder, which holds `data`. Tests may keep files here.
+    pub fn dir(&self) -> &Path {
+        self.dir.path()
+    }
+
+    /// Its Unix socket.
+    pub fn socket(&self) -> PathBuf {
+        self.dir().join("sock")
+    }
+
+    /// Its process, while it runs.
+    pub fn process(&self) -> Result<&Process> {
+        self.process.as_ref().context("the server is stopped")
+    }
+
+    /// Runs statements as root. Rows come back a line each, with tabs between the values.
+    pub fn sql(&self, statements: &str) -> Result<String> {
+        let rows = output(self.client().arg("--execute").arg(statements))?;
+        Ok(rows.trim_end().to_owned())
+    }
+
+    /// Opens a connection as root that stays open.
+    pub fn session(&self) -> Result<Session> {
+        Session::open(self.client())
+    }
+
+    /// Starts the hard write load.
+    pub fn load(&self) -> Result<Load> {
+        Load::start(self, &["--threads=8"])
+    }
+
+    /// Changes the delay of a server that was built with [`ServerBuilder::fsync_delay`].
+    pub fn set_fsync_delay(&self, delay: Duration) -> Result<()> {
+        let file = self.dir().join("fsync-delay");
+        Ok(fs::write(file, delay.as_millis().to_string())?)
+    }
+
+    /// Ends it with `Signal::TERM` (a clean shutdown) or `Signal::KILL`. The data stays.
+    pub fn stop(&mut self, signal: Signal) -> Result<()> {
+        if let Some(mut process) = self.process.take() {
+            process.signal(signal)?;
+            process.wait(180)?;
+        }
+        Ok(())
+    }
+
+    /// Adds an option for the next start.
+    pub fn add_option(&mut self, option: impl Into<String>) {
+        self.settings.options.push(option.into());
+    }
+
+    /// Starts a stopped server on the same port and data.
+    pub fn start_again(&mut self) -> Result<()> {
+        let mut command = Process::command(self.build().server());
+        command
+            .args(self.data_options())
+            .args(["--bind-address=127.0.0.1", "--loose-mysqlx=OFF"])
+            .args(["--skip-log-bin", "--innodb-buffer-pool-load-at-startup=OFF"])
+            .arg(format!("--port={}", self.port))
+            .arg(format!("--socket={}", self.socket().display()))
+            .arg(format!("--pid-file={}", self.dir().join("pid").display()))
+            .args(&self.settings.options);
+        if self.settings.fsync_delay.is_some() {
+            command.env("LD_PRELOAD", tools::slow_fsync_library(self.dir())?);
+            command.env("SLOW_FSYNC_FILE", self.dir().join("fsync-delay"));
+        }
+        let mut process = Process::spawn(&mut command, &self.dir().join("server.log"))?;
+        process.wait_until_ready(|| self.sql("DO 1").is_ok())?;
+        self.process = Some(process);
+        Ok(())
+    }
+
+    fn client(&self) -> Command {
+        let mut client = Command::new(self.build().client());
+        client.args(["--no-defaults", "--batch", "--skip-column-names", "-uroot"]);
+        client.arg("--socket").arg(self.socket());
+        client
+    }
+
+    fn data_options(&self) -> Vec<String> {
+        let basedir = self.build().basedir();
+        let mut options = vec![
+            "--no-defaults".to_owned(),
+            format!("--basedir={}", basedir.display()),
+            format!("--datadir={}", self.dir().join("data").display()),
+            format!("--tmpdir={}", self.dir().display()),
+        ];
+        if rustix::process::geteuid().is_root() {
+            options.push("--user=root".to_owned());
+        }
+        if self.build() == Build::Mysql57 {
+            let messages = basedir.join("share/mysql");
+            options.push(format!("--lc-messages-dir={}", messages.display()));
+        }
+        options
+    }
+
+    fn create_data(&mut self) -> Result<()> {
+        let build = self.build();
+        let (program, options): (_, &[&str]) = match build {
+            Build::Mariadb => (
+                build.program("mariadb-install-db"),
+                &["--auth-root-authentication-method=normal", "--skip-test-db"],
+            ),
+            _ => (build.server(), &["--initialize-insecure"]),
+        };
+        let mut create = Command::new(program);
+        create.args(self.data_options()).args(options);
+        output(create.args(&self.settings.options))?;
+
+        self.start_again()?;
+        let (user, password) = (Self::USER, Self::PASSWORD);
+        self.sql(&format!(
+            "CREATE DATABASE sbtest;
+             CREATE USER {user}@'%' IDENTIFIED BY '{password}';
+             GRANT PROCESS ON *.* TO {user}@'%';
+             GRANT SELECT ON performance_schema.* TO {user}@'%'"
+        ))?;
+        Load::prepare(self)?;
+        self.stop(Signal::TERM)?;
+        // Each copy makes up a server UUID of its own.
+        let _ = fs::remove_file(self.dir().join("data/auto.cnf"));
+        Ok(())
+    }
+}

@@ -1,0 +1,52 @@
+//! Where `tools/install.sh` puts things.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::Result;
+
+use crate::output;
+
+/// The top of the repository.
+pub fn repository() -> &'static Path {
+    let lab = Path::new(env!("CARGO_MANIFEST_DIR"));
+    lab.parent().unwrap_or(lab)
+}
+
+/// The folder of fetched tools.
+pub fn root() -> PathBuf {
+    env::var_os("MYSQLIO_TOOLS").map_or_else(|| repository().join(".tools"), PathBuf::from)
+}
+
+/// A program from the distribution's packages.
+pub fn program(name: &str) -> PathBuf {
+    root().join("bin").join(name)
+}
+
+/// Whether to run the newest Prometheus and stock exporters in place of the distribution's.
+pub fn newest() -> bool {
+    env::var_os("MYSQLIO_NEWEST").is_some()
+}
+
+/// A program that exists in both ages, by its upstream and its Debian name.
+pub fn monitoring_program(upstream: &str, debian: &str) -> PathBuf {
+    if newest() {
+        root().join("newest").join(upstream)
+    } else {
+        program(debian)
+    }
+}
+
+/// Builds the library that slows every `fsync` of a process, in `dir`.
+pub fn slow_fsync_library(dir: &Path) -> Result<PathBuf> {
+    let library = dir.join("slow-fsync.so");
+    let source = repository().join("lab/slow-fsync.c");
+    let mut cc = Command::new("cc");
+    output(
+        cc.args(["-O2", "-shared", "-fPIC", "-o"])
+            .arg(&library)
+            .arg(source),
+    )?;
+    Ok(library)
+}

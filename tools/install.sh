@@ -1,0 +1,130 @@
+#!/usr/bin/env bash
+# Fetches tools and servers into .tools/ (or $MYSQLIO_TOOLS) and links their programs into bin/
+# there. Needs no root and installs no service. What is already there is left alone.
+#
+#   install.sh stack              MariaDB, sysbench, Prometheus, Alertmanager, the stock exporters
+#   install.sh checks             shellcheck and the other programs that tests call
+#   install.sh debian PACKAGE...  further distribution packages
+#   install.sh mysql [VERSION...] MySQL servers, all of them by default; needs micromamba
+#   install.sh conda PACKAGE      a conda-forge package, into conda/PACKAGE; needs micromamba
+#   install.sh go NAME            the tools of the Go module tools/NAME, into NAME/
+set -euo pipefail
+
+here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+tools=${MYSQLIO_TOOLS:-$(dirname "$here")/.tools}
+# shellcheck source=tools/versions.sh
+source "$here/versions.sh"
+
+die() {
+  echo "install.sh: $*" >&2
+  exit 1
+}
+
+# once KEY COMMAND...: runs COMMAND unless it has succeeded for KEY before.
+once() {
+  local stamp
+  stamp=$tools/stamps/$(cksum <<<"$1" | cut -d' ' -f1)
+  [[ ! -e $stamp ]] || return 0
+  (
+    flock 9
+    [[ ! -e $stamp ]] || exit 0
+    "${@:2}"
+    touch "$stamp"
+  ) 9>"$stamp.lock"
+}
+
+# apt with package lists and downloads of its own, so that it changes nothing on the system.
+private_apt() {
+  apt-get -qq -o Dir::State::Lists="$tools/apt/lists" -o Dir::Cache="$tools/apt/cache" \
+    -o Debug::NoLocking=1 -o APT::Sandbox::User="$(id -un)" "$@"
+}
+
+unpack_debian() {
+  command -v apt-get >/dev/null || die "apt-get not found: these tools come from Debian or Ubuntu"
+  echo "Fetching $*"
+  exec 8>"$tools/stamps/apt.lock" && flock 8
+  mkdir -p "$tools"/apt/{lists,cache/archives}/partial "$tools/debian"
+  private_apt update 2>/dev/null || echo "Some package lists could not be updated; trying the rest."
+  private_apt install --download-only --reinstall --no-install-recommends -y "$@"
+  local archive
+  for archive in "$tools"/apt/cache/archives/*.deb; do
+    dpkg-deb --extract "$archive" "$tools/debian"
+    rm "$archive"
+  done
+}
+
+# Unpacked programs find their libraries only through LD_LIBRARY_PATH.
+wrap_debian() {
+  local name program root=$tools/debian triplet
+  triplet=$(uname -m)-linux-gnu
+  for name in "$@"; do
+    for program in "$root"/{usr/bin,usr/sbin,bin,sbin}/"$name"; do
+      [[ -x $program ]] || continue
+      printf '#!/bin/sh\nLD_LIBRARY_PATH=%q LUA_PATH=%q exec %q "$@"\n' \
+        "$root/usr/lib/$triplet:$root/lib/$triplet" "$root/usr/share/sysbench/?.lua;;" "$program" \
+        >"$tools/bin/.$name"
+      chmod +x "$tools/bin/.$name"
+      mv "$tools/bin/.$name" "$tools/bin/$name"
+    done
+  done
+}
+
+install_debian() {
+  unpack_debian "$@"
+  local programs
+  mapfile -t programs < <(find "$tools"/debian/{usr/,}{bin,sbin} -maxdepth 1 -printf '%f\n' 2>/dev/null |
+    grep -E '^(maria|my_print|prom|amtool|sysbench|shellcheck|curl|openssl|fio|mkfs\.|clang|victoria|vm)')
+  wrap_debian "${programs[@]}"
+}
+
+# Debian's Alertmanager will not start without its templates, and has no flag for their folder.
+# A path of the same length, but relative, lets it run from the unpacked tree.
+install_stack() {
+  install_debian "${debian_stack[@]}"
+  LC_ALL=C sed -i 's|/usr/share/prometheus/alertmanager|usr//share/prometheus/alertmanager|g' \
+    "$tools/debian/usr/bin/prometheus-alertmanager"
+}
+
+install_conda() { # install_conda PREFIX SPEC...
+  command -v micromamba >/dev/null || die "micromamba not found: it is needed for ${*:2}"
+  echo "Fetching ${*:2}"
+  rm -rf "$1"
+  micromamba create --quiet --yes --override-channels --channel conda-forge \
+    --root-prefix "$tools/mamba" --prefix "$1" "${@:2}" >/dev/null
+}
+
+install_mysql() {
+  case $1 in
+    5.*) install_conda "$tools/mysql/$1" "mysql=$1" ;;
+    *) install_conda "$tools/mysql/$1" "mysql-server=$1" "mysql-client=$1" ;;
+  esac
+}
+
+install_go_tools() {
+  if ! command -v go >/dev/null; then
+    once "go $go_version" install_conda "$tools/conda/go" "go-nocgo=$go_version"
+    PATH=$tools/conda/go/bin:$PATH
+  fi
+  echo "Building the Go tools of tools/$1"
+  (cd "$here/$1" && CGO_ENABLED=0 GOBIN=$tools/$1 go install -ldflags='-s -w' tool)
+}
+
+mkdir -p "$tools"/{bin,stamps}
+case ${1:-} in
+  stack) once "stack ${debian_stack[*]}" install_stack ;;
+  checks) once "${debian_checks[*]}" install_debian "${debian_checks[@]}" ;;
+  debian) once "${*:2}" install_debian "${@:2}" ;;
+  conda) once "conda $2" install_conda "$tools/conda/${2%%=*}" "$2" ;;
+  go) once "$2 $(cat "$here/$2"/go.mod "$here/$2"/*.go 2>/dev/null || true)" install_go_tools "$2" ;;
+  mysql)
+    [[ $# -eq 1 ]] || mysql_versions=("${@:2}")
+    if command -v micromamba >/dev/null; then
+      for version in "${mysql_versions[@]}"; do once "mysql $version" install_mysql "$version"; done
+    elif [[ ${CI:-} == true ]]; then
+      die "micromamba not found, and CI must test MySQL ${mysql_versions[*]}"
+    else
+      echo "SKIPPED: MySQL ${mysql_versions[*]} (micromamba not found)"
+    fi
+    ;;
+  *) die "usage: see the top of $0" ;;
+esac

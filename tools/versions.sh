@@ -1,0 +1,13 @@
+# shellcheck shell=bash disable=SC2034
+# What tools/install.sh fetches. Go programs are pinned in the go.mod files beside this one.
+
+# The distribution's own builds: the old end of what users run.
+debian_stack=(
+  mariadb-server-core mariadb-server mariadb-client-core mariadb-client sysbench
+  prometheus prometheus-alertmanager prometheus-mysqld-exporter prometheus-node-exporter
+)
+debian_checks=(shellcheck curl openssl)
+
+# From conda-forge.
+mysql_versions=(5.7.20 8.0.21 8.0.33 8.4.2 9.6.0)
+go_version=1.26
