@@ -3,6 +3,7 @@
 //! Everything listens on loopback, lives in a temporary folder, and ends when it is dropped.
 
 mod build;
+pub mod dashboards;
 mod exporter;
 mod load;
 mod process;

@@ -1,0 +1,1 @@
+//! Runs the dashboards' queries against a live Prometheus.
