@@ -53,16 +53,16 @@ unpack_debian() {
   done
 }
 
-# Unpacked programs find their libraries only through LD_LIBRARY_PATH.
+# Unpacked programs must be told where their libraries and plugins are.
 wrap_debian() {
   local name program root=$tools/debian triplet
   triplet=$(uname -m)-linux-gnu
   for name in "$@"; do
     for program in "$root"/{usr/bin,usr/sbin,bin,sbin}/"$name"; do
       [[ -x $program ]] || continue
-      printf '#!/bin/sh\nLD_LIBRARY_PATH=%q LUA_PATH=%q exec %q "$@"\n' \
-        "$root/usr/lib/$triplet:$root/lib/$triplet" "$root/usr/share/sysbench/?.lua;;" "$program" \
-        >"$tools/bin/.$name"
+      printf '#!/bin/sh\nLD_LIBRARY_PATH=%q MARIADB_PLUGIN_DIR=%q LUA_PATH=%q exec %q "$@"\n' \
+        "$root/usr/lib/$triplet:$root/lib/$triplet" "$root/usr/lib/$triplet/libmariadb3/plugin" \
+        "$root/usr/share/sysbench/?.lua;;" "$program" >"$tools/bin/.$name"
       chmod +x "$tools/bin/.$name"
       mv "$tools/bin/.$name" "$tools/bin/$name"
     done

@@ -3,7 +3,7 @@
 
 # The distribution's own builds: the old end of what users run.
 debian_stack=(
-  mariadb-server-core mariadb-server mariadb-client-core mariadb-client sysbench
+  mariadb-server-core mariadb-server mariadb-client-core mariadb-client libmariadb3 sysbench
   prometheus prometheus-alertmanager prometheus-mysqld-exporter prometheus-node-exporter
 )
 debian_checks=(shellcheck curl openssl)

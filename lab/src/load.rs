@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::{Process, Server, output, tools};
 
@@ -34,7 +34,10 @@ impl Load {
     }
 
     pub(crate) fn prepare(server: &Server) -> Result<()> {
-        output(sysbench(server).args(["--threads=2", "prepare"])).map(drop)
+        // sysbench exits with 0 even if its threads could not log in.
+        let log = output(sysbench(server).args(["--threads=2", "prepare"]))?;
+        ensure!(!log.contains("FATAL"), "sysbench: {log}");
+        Ok(())
     }
 }
 
