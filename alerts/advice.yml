@@ -1,0 +1,2 @@
+# Generated from alerts/src by `make generate`.
+groups: []

@@ -1,0 +1,25 @@
+// The disks under MySQL. Every signal keeps the target's labels, `device` and `operation`.
+function(scope) {
+  local signals = self,
+  local promql = scope.promql,
+
+  iops: {
+    title: 'IOPS',
+    unit: 'iops',
+    description: 'Reads and writes completed a second. A flat top means a cap.',
+    expr: promql('rate(mysqlio_disk_operations_total{%(selector)s}[%(window)s])'),
+  },
+  inFlight: {
+    title: 'Requests in flight',
+    unit: 'short',
+    description: 'IOPS times latency: the mean number of requests queued or being served.',
+    expr: promql('rate(mysqlio_disk_operation_seconds_total{%(selector)s}[%(window)s])'),
+  },
+  // Absent at or below `minIops`.
+  meanLatency(minIops=0):: {
+    title: 'Mean disk latency',
+    unit: 's',
+    description: 'Mean time per request, queueing included. Good is about a millisecond on flash.',
+    expr: '%s / (%s > %g)' % [signals.inFlight.expr, signals.iops.expr, minIops],
+  },
+}

@@ -1,0 +1,31 @@
+// Whether the server can be seen, what it is, and how it is set up.
+function(scope) {
+  local promql = scope.promql,
+
+  up: {
+    title: 'MySQL reachable',
+    unit: 'bool',
+    description: "1 while the exporter's latest sample is fresh.",
+    expr: promql('mysqlio_up{%(selector)s}'),
+  },
+  // `collectors` is a regular expression.
+  problems(collectors):: {
+    title: 'Collector problems',
+    unit: 'none',
+    description: 'The labels say which collector yields nothing, and why.',
+    expr: promql('mysqlio_collector_problem_info{collector=~"%(collectors)s", %(selector)s}', { collectors: collectors }),
+  },
+  version: {
+    title: 'Server version',
+    unit: 'none',
+    description: '80402 is 8.4.2.',
+    expr: promql('mysqlio_server_version{%(selector)s}'),
+  },
+  // Without the `name` label, so that it joins with other signals.
+  setting(name, unit='none'):: {
+    title: name,
+    unit: unit,
+    description: 'The value of %s.' % name,
+    expr: promql('max without (name) (mysqlio_setting{name="%(name)s", %(selector)s})', { name: name }),
+  },
+}
