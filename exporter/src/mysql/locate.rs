@@ -1,1 +1,109 @@
 //! Asks the server what is needed to find its process and its files on a host.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use crate::host::{Mysqld, Role};
+
+/// A result set; `None` is NULL.
+pub type Rows = Vec<Vec<Option<String>>>;
+
+const VARIABLES: &str = "SHOW GLOBAL VARIABLES WHERE Variable_name IN ('hostname', 'port', \
+    'admin_port', 'extra_port', 'datadir', 'innodb_data_home_dir', 'innodb_log_group_home_dir', \
+    'innodb_redo_log_capacity', 'innodb_doublewrite', 'innodb_doublewrite_dir', \
+    'innodb_parallel_doublewrite_path', 'log_bin', 'log_bin_basename', 'version_malloc_library')";
+const UPTIME: &str = "SHOW GLOBAL STATUS LIKE 'Uptime'";
+const MARIADB_SESSION: &str =
+    "SELECT HOST, TID FROM information_schema.PROCESSLIST WHERE ID = CONNECTION_ID()";
+const MYSQL_SESSION: &str =
+    "SELECT HOST FROM information_schema.PROCESSLIST WHERE ID = CONNECTION_ID()";
+/// The one statement that needs a grant. It only tells apart servers that started together.
+const MYSQL_THREAD: &str =
+    "SELECT THREAD_OS_ID FROM performance_schema.threads WHERE PROCESSLIST_ID = CONNECTION_ID()";
+
+/// Describes the server behind `query`, which yields `None` on any error.
+pub fn locate(
+    query: &mut dyn FnMut(&str) -> Option<Rows>,
+    peer_pid: Option<u32>,
+) -> Option<Mysqld> {
+    let variables = Variables::new(query(VARIABLES)?);
+    let uptime_seconds = cell(&query(UPTIME), 1)?.parse().ok()?;
+    let asked = Instant::now();
+    let malloc_library = variables.get("version_malloc_library");
+    // Only MariaDB has that variable.
+    let (client, thread) = if malloc_library.is_some() {
+        let session = query(MARIADB_SESSION);
+        (cell(&session, 0), cell(&session, 1))
+    } else {
+        let client = cell(&query(MYSQL_SESSION), 0);
+        (client, cell(&query(MYSQL_THREAD), 0))
+    };
+    let ports = ["port", "admin_port", "extra_port"].into_iter();
+    let ports = ports.filter_map(|name| variables.get(name)?.parse().ok());
+    Some(Mysqld {
+        hostname: variables.get("hostname").unwrap_or_default().to_owned(),
+        ports: ports.filter(|&port| port != 0).collect(),
+        uptime_seconds,
+        asked,
+        client_port: client.and_then(|client| client.rsplit_once(':')?.1.parse().ok()),
+        thread_id: thread.and_then(|id| id.parse().ok()).filter(|&id| id != 0),
+        peer_pid,
+        paths: variables.paths().unwrap_or_default(),
+        malloc_library: malloc_library.map(str::to_owned),
+    })
+}
+
+fn cell(rows: &Option<Rows>, column: usize) -> Option<String> {
+    rows.as_ref()?.first()?.get(column)?.clone()
+}
+
+struct Variables(BTreeMap<String, String>);
+
+impl Variables {
+    fn new(rows: Rows) -> Self {
+        let pairs = rows.into_iter().filter_map(|row| {
+            let mut cells = row.into_iter();
+            Some((cells.next()??, cells.next().flatten().unwrap_or_default()))
+        });
+        Self(pairs.collect())
+    }
+
+    /// A value that is set.
+    fn get(&self, name: &str) -> Option<&str> {
+        let value = self.0.get(name)?;
+        (!value.is_empty()).then_some(value)
+    }
+
+    /// Relative paths start at the data directory. `None` on Windows.
+    fn paths(&self) -> Option<Vec<(Role, PathBuf)>> {
+        let data = Some(Path::new(self.get("datadir")?)).filter(|dir| dir.is_absolute())?;
+        let path = |name: &str| self.get(name).map(|value| data.join(value));
+        let mut paths = vec![(Role::Data, data.to_owned())];
+
+        let redo = path("innodb_log_group_home_dir").unwrap_or_else(|| data.to_owned());
+        // The last part may be a mount or a link of its own.
+        let redo = match self.get("innodb_redo_log_capacity") {
+            Some(_) => redo.join("#innodb_redo"),
+            None => redo.join("ib_logfile0"),
+        };
+        paths.push((Role::Redo, redo));
+
+        if self.get("innodb_doublewrite").is_some_and(|on| on != "OFF") {
+            // Before 8.0.20 and on MariaDB the buffer is in the system tablespace, except on
+            // Percona Server. From then on its files lie beside that tablespace by default.
+            let own = if self.0.contains_key("innodb_doublewrite_dir") {
+                path("innodb_doublewrite_dir")
+            } else {
+                path("innodb_parallel_doublewrite_path")
+            };
+            let place = own.or_else(|| path("innodb_data_home_dir"));
+            paths.push((Role::Doublewrite, place.unwrap_or_else(|| data.to_owned())));
+        }
+        if self.get("log_bin") == Some("ON") {
+            let directory = path("log_bin_basename").and_then(|base| Some(base.parent()?.into()));
+            paths.extend(directory.map(|directory| (Role::Binlog, directory)));
+        }
+        Some(paths)
+    }
+}
