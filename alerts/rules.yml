@@ -1,5 +1,18 @@
 # Generated from alerts/src by `make generate`.
 groups:
+- name: "mysqlio-disks"
+  rules:
+  - alert: "MySQLDiskLatencyHigh"
+    annotations:
+      dashboard_url: "/d/mysqlio-disk?var-job={{ $labels.job | urlquery }}&var-instance={{ $labels.instance | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}"
+      description: "{{ $server := printf \"job=%q, instance=%q, cluster=%q, device=%q, operation=%q\" $labels.job $labels.instance $labels.cluster $labels.device $labels.operation }}The mean has been over 50ms for the last 15 minutes{{ $found := query (printf `rate(mysqlio_disk_operations_total{%[1]s}[5m])` $server) }}{{ if eq (len $found) 1 }}{{ range $found }}, now at {{ .Value | printf \"%.0f\" }} IOPS{{ end }}{{ end }}. If IOPS are flat, the volume is at its cap: raise it or send less. If they are low, suspect the disk, a RAID rebuild or another user of it."
+      runbook_url: "alerts/runbooks/MySQLDiskLatencyHigh.md"
+      summary: "A {{ $labels.operation }} on {{ $labels.device }} under {{ $labels.instance }}{{ with $labels.cluster }} in {{ . }}{{ end }} takes {{ $value | humanizeDuration }} on average."
+    expr: |
+      rate(mysqlio_disk_operation_seconds_total[5m]) / (rate(mysqlio_disk_operations_total[5m]) > 5) > 0.05
+    for: "15m"
+    labels:
+      severity: "warning"
 - name: "mysqlio-flushing"
   rules:
   - alert: "InnoDBEmergencyFlushing"
@@ -60,5 +73,50 @@ groups:
         and ignoring (alertname, alertstate, alertgroup, severity)
         (last_over_time(mysqlio_up[1h]) or ALERTS{alertname="InnoDBMonitoringBlind"})
       )
+    labels:
+      severity: "warning"
+- name: "mysqlio-interrupts"
+  rules:
+  - alert: "MySQLHostCoreSaturatedByInterrupts"
+    annotations:
+      dashboard_url: "/d/mysqlio-disk?var-job={{ $labels.job | urlquery }}&var-instance={{ $labels.instance | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}"
+      description: "{{ $server := printf \"job=%q, instance=%q, cluster=%q, cpu=%q\" $labels.job $labels.instance $labels.cluster $labels.cpu }}{{ $found := query (printf `sum without (class, routing) (rate(mysqlio_interrupts_total{routing=\"shared\", %[1]s}[5m]))` $server) }}{{ if eq (len $found) 1 }}{{ range $found }}It takes {{ .Value | printf \"%.0f\" }} storage and network interrupts a second. {{ end }}{{ end }}One core caps the I/O of the whole host. Find the lines in /proc/interrupts and spread them with irqbalance or smp_affinity; for an interface with few queues, add queues or enable RPS."
+      runbook_url: "alerts/runbooks/MySQLHostCoreSaturatedByInterrupts.md"
+      summary: "CPU {{ $labels.cpu }} under {{ $labels.instance }}{{ with $labels.cluster }} in {{ . }}{{ end }} is {{ $value | humanizePercentage }} busy, largely with interrupts, while the others idle."
+    expr: |
+      (
+        sum without (mode) (rate(mysqlio_cpu_seconds_total{mode=~"user|system|interrupt"}[5m])) > 0.85
+      ) > ignoring (cpu) group_left () (
+        sum without (cpu) (sum without (mode) (rate(mysqlio_cpu_seconds_total{mode=~"user|system|interrupt"}[5m])))
+        - 0.5 * ((count without (cpu, mode) (mysqlio_cpu_seconds_total{mode="idle"}) > 2) - 1)
+      )
+      and sum without (class, routing) (rate(mysqlio_interrupts_total{routing="shared"}[5m])) > ignoring (cpu) group_left () (
+        3 * sum without (cpu) (sum without (class, routing) (rate(mysqlio_interrupts_total{routing="shared"}[5m])))
+        / (count without (cpu, mode) (mysqlio_cpu_seconds_total{mode="idle"}) - 1 + 3)
+      )
+      and (
+        sum without (mode) (rate(mysqlio_cpu_seconds_total{mode=~"interrupt"}[5m])) > 0.4
+        or (sum without (mode) (rate(mysqlio_cpu_seconds_total{mode=~"system|interrupt"}[5m])) > 0.7 and sum without (class, routing) (rate(mysqlio_interrupts_total{routing="shared"}[5m])) > 10000)
+      )
+      unless (
+        sum without (class, routing) (rate(mysqlio_interrupts_total{routing="local"}[5m])) > sum without (class, routing) (rate(mysqlio_interrupts_total{routing="shared"}[5m]))
+      ) > ignoring (cpu) group_left () (
+        2 * avg without (cpu) (sum without (class, routing) (rate(mysqlio_interrupts_total{routing="local"}[5m])))
+      )
+    for: "10m"
+    labels:
+      severity: "warning"
+- name: "mysqlio-statements"
+  rules:
+  - alert: "MySQLStatementLatencyHigh"
+    annotations:
+      dashboard_url: "/d/mysqlio-latency?var-job={{ $labels.job | urlquery }}&var-instance={{ $labels.instance | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}"
+      description: "It has been over the objective for the last 10 minutes. Look for emergency flushing, slow disks or a hot core at the same time; without any, look for lock waits and slow queries."
+      runbook_url: "alerts/runbooks/MySQLStatementLatencyHigh.md"
+      summary: "p99 of statements on {{ $labels.instance }}{{ with $labels.cluster }} in {{ . }}{{ end }} is {{ $value | humanizeDuration }}; the objective is 1s."
+    expr: |
+      max without (layout) (histogram_quantile(0.99, rate(mysqlio_query_duration_seconds_bucket[5m])) >= 0 unless rate(mysqlio_query_duration_seconds_count[5m]) < ignoring (layout) 11 * rate(mysqlio_query_duration_own_statements_total[5m])) > 1
+      and ignoring (layout) rate(mysqlio_query_duration_seconds_count[5m]) >= 1
+    for: "10m"
     labels:
       severity: "warning"

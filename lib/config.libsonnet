@@ -73,4 +73,68 @@
   diskLatencySeconds: 0.05,
   diskLatencyMinIops: 5,
   diskLatencyFor: '15m',
+
+  // Dashboards colour replication lag from here on.
+  replicaLagSeconds: 60,
+
+  // Advice weighs the evidence of adviceWindow, is evaluated each adviceInterval, and is given
+  // once it has held for adviceFor. A peak rate is the mean of the busiest adviceBurstWindow,
+  // which must span two scrapes or more.
+  adviceWindow: '1h',
+  adviceBurstWindow: '5m',
+  adviceInterval: '2m',
+  adviceFor: '10m',
+  // A rate is at its cap from this share of it.
+  atCapShare: 0.9,
+  // Advice about speed needs more I/Os, or pages, a second than this.
+  adviceMinIops: 100,
+  // Flushing speed is judged only after this share of adviceWindow past the async limit.
+  advicePressureShare: 0.01,
+
+  // InnoDBRedoLogTooSmall suggests room for this many seconds of demand, or for this many times
+  // as long as flushing every dirty page takes at innodb_io_capacity_max, whichever is more.
+  redoSeconds: 130,
+  redoFlushFactor: 15,
+  // Demand is the highest one-second rate, but at most this many times the peak rate.
+  redoBurstFactor: 4,
+  // It never suggests more than this, the most that MySQL 8.0.30 takes.
+  redoMaxBytes: 128 * 1024 * 1024 * 1024,
+
+  // InnoDBIOCapacityMaxTooLow suggests this many times the rate that flushing reached.
+  ioCapacityRaiseFactor: 1.25,
+  // InnoDBIOCapacityMaxTooHigh needs age under ioCapacityAgeShare of the sync limit throughout
+  // ioCapacityWindow, and suggests lowering the cap by ioCapacityLowerShare. It reads much data,
+  // so it has an interval of its own.
+  ioCapacityWindow: '7d',
+  ioCapacityAgeShare: 0.7,
+  ioCapacityLowerShare: 0.2,
+  ioCapacityInterval: '1h',
+
+  // InnoDBDoublewriteBatchTooSmall: full batches of fewer than doublewritePages, the default of
+  // MySQL 8.4, while flushing stays under this share of innodb_io_capacity_max.
+  doublewritePages: 128,
+  doublewriteFlushShare: 0.25,
+
+  // InnoDBPurgeFallingBehind: the history list is longer than this throughout, and growing.
+  historyListLength: 1000000,
+
+  // InnoDBBufferPoolInstancesTooFew: a pool of at least this size has fewer instances than this.
+  largePoolBytes: 8 * 1024 * 1024 * 1024,
+  largePoolInstances: 8,
+
+  // InnoDBBufferPoolTooSmall: the pool is under this share of memory.
+  // InnoDBBufferPoolNearMemoryLimit: it is over that share of the cgroup's limit.
+  smallPoolShare: 0.5,
+  tightPoolShare: 0.9,
+  // Both suggest this share of the memory that is left after the reserve.
+  poolShare: 0.75,
+  poolReserveBytes: 1024 * 1024 * 1024,
+
+  // MySQLSwapping: more of mysqld than this is in swap, and the host reads this many pages a
+  // second back.
+  swapBytes: 64 * 1024 * 1024,
+  swapInPagesPerSecond: 10,
+
+  // MySQLSlowRestartAhead: reading the header of each tablespace would take longer than this.
+  restartScanSeconds: 120,
 }

@@ -1,10 +1,27 @@
 // The rule groups: `rules` for alerts/rules.yml and `advice` for alerts/advice.yml.
+local advice = import 'advice.libsonnet';
 local flushing = import 'flushing.libsonnet';
+local latency = import 'latency.libsonnet';
 local newRule = import 'rule.libsonnet';
 
 function(config)
-  local group(name, alerts) = { name: name, rules: std.map(newRule(config).new, alerts) };
+  // Groups run side by side, so that no costly rule delays the headline alert.
+  local groups(prefix, alerts) = [
+    {
+      name: prefix + group,
+      rules: [newRule(config).new(alert) for alert in alerts if alert.group == group],
+    }
+    for group in std.uniq(std.sort([alert.group for alert in alerts]))
+  ];
   {
-    rules: [group('mysqlio-flushing', flushing(config))],
-    advice: [],
+    // What the rules are made from, for the reference.
+    sources:: {
+      rules: [alert { group: 'flushing' } for alert in flushing(config)] + latency(config),
+      advice: advice(config),
+    },
+    rules: groups('mysqlio-', self.sources.rules),
+    advice: [
+      group { interval: if std.endsWith(group.name, 'long-term') then config.ioCapacityInterval else config.adviceInterval }
+      for group in groups('mysqlio-advice-', self.sources.advice)
+    ],
   }

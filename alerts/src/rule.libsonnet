@@ -27,15 +27,24 @@ function(config) {
                                                s: ['humanizeDuration', ''],
                                                none: ['printf "%.0f"', ''],
                                                short: ['printf "%.0f"', ''],
+                                               iops: ['printf "%.0f"', ' IOPS'],
+                                               rps: ['printf "%.0f"', ' a second'],
+                                               wps: ['printf "%.0f"', ' a second'],
+                                               ops: ['printf "%.0f"', ' a second'],
                                              }[unit]),
 
-  local withServer(text) =
-    if std.length(std.findSubstr('$server', text)) == 0 then text
-    else '{{ $server := printf "job=%%q, instance=%%q, %s=%%q" $labels.job $labels.instance %s }}%s'
-         % [config.clusterLabel, cluster, text],
-
-  // `alert` has name, severity, expr, summary, description, dashboard, and optionally `for`.
+  // `alert` has name, severity, expr, summary, description and dashboard. It may have `for`, and
+  // `labels`: names beside the target's, which then narrow its annotations' queries too.
   new(alert):: {
+    local names = ['job', 'instance', config.clusterLabel] + std.get(alert, 'labels', []),
+    local withServer(text) =
+      if std.findSubstr('$server', text) == [] then text
+      else '{{ $server := printf "%s" %s }}%s' % [
+        std.join(', ', [name + '=%q' for name in names]),
+        std.join(' ', ['$labels.' + name for name in names]),
+        text,
+      ],
+
     alert: alert.name,
     expr: std.rstripChars(alert.expr, '\n') + '\n',
     [if 'for' in alert then 'for']: alert['for'],

@@ -89,6 +89,12 @@ function(scope) {
     description: 'Share of time in which InnoDB had reason to flush as fast as it may.',
     expr: inStates('rate', 'async|sync|blocked'),
   },
+  normalSeconds: {
+    title: 'Time below the async limit',
+    unit: 's',
+    description: 'Time in which the server was seen, and calm.',
+    expr: inStates('increase', 'normal'),
+  },
   unknownShare: {
     title: 'Time unobserved',
     unit: 'percentunit',
@@ -129,6 +135,12 @@ function(scope) {
     description: 'Redo bytes a second. A stalled server writes less than its clients ask for.',
     expr: promql('rate(mysqlio_redo_written_bytes_total{%(selector)s}[%(window)s])'),
   },
+  highestRedoRate: {
+    title: 'Highest one-second rate of redo',
+    unit: 'Bps',
+    description: 'What clients write between stalls.',
+    expr: promql('max without (extreme) (max_over_time(mysqlio_redo_bytes_per_second{extreme="max", %(selector)s}[%(window)s]))'),
+  },
   timeToFill: {
     title: 'Time to fill the redo log',
     unit: 's',
@@ -148,6 +160,14 @@ function(scope) {
     description: 'Pages a second. Outside an emergency, innodb_io_capacity_max caps flushing.',
     expr: 'sum without (state) (%s)' % signals.pagesWrittenByState.expr,
   },
+  pagesWrittenUnderPressure: {
+    title: 'Pages written past the async limit',
+    unit: 'wps',
+    description: 'Pages a second while InnoDB had reason to flush as fast as it may.',
+    expr: promql(
+      'sum without (state) (rate(mysqlio_pages_written_total{state=~"async|sync|blocked", %(selector)s}[%(window)s]))'
+    ) + ' / (%s > %g)' % [signals.pressureShare.expr, scope.config.advicePressureShare],
+  },
   dirtyPages: {
     title: 'Dirty pages',
     unit: 'short',
@@ -158,14 +178,18 @@ function(scope) {
     expr: promql('sum without (state) (max_over_time(mysqlio_buffer_pool_pages{state="dirty", %(selector)s}[%(window)s]))'),
   },
 
+  doublewritePages: {
+    title: 'Pages doublewritten',
+    unit: 'wps',
+    description: 'Pages a second that go through the doublewrite buffer.',
+    expr: promql('rate(mysqlio_doublewrite_pages_total{%(selector)s}[%(window)s])'),
+  },
   pagesPerDoublewrite: {
     title: 'Pages per doublewrite write',
     unit: 'short',
     description: 'Full batches are harmless by themselves. With age past the async limit and few pages written, the batch size holds flushing back.',
-    expr: promql(
-      'rate(mysqlio_doublewrite_pages_total{%(selector)s}[%(window)s])'
-      + ' / (rate(mysqlio_doublewrite_writes_total{%(selector)s}[%(window)s]) > 0)'
-    ),
+    expr: signals.doublewritePages.expr
+          + promql(' / (rate(mysqlio_doublewrite_writes_total{%(selector)s}[%(window)s]) > 0)'),
   },
   doublewriteBatchLimit: {
     title: 'Doublewrite batch limit',

@@ -1,6 +1,7 @@
 // Time and device interrupts of each CPU. Every signal keeps the target's labels and `cpu`.
 function(scope) {
   local signals = self,
+  local config = scope.config,
   local promql = scope.promql,
 
   // `modes` is a regular expression.
@@ -8,9 +9,9 @@ function(scope) {
     'sum without (mode) (rate(mysqlio_cpu_seconds_total{mode=~"%(modes)s", %(selector)s}[%(window)s]))',
     { modes: modes }
   ),
-  local interrupts(routing) = promql(
-    'sum without (class, routing) (rate(mysqlio_interrupts_total{routing="%(routing)s", %(selector)s}[%(window)s]))',
-    { routing: routing }
+  local interrupts(matcher) = promql(
+    'sum without (class, routing) (rate(mysqlio_interrupts_total{%(matcher)s, %(selector)s}[%(window)s]))',
+    { matcher: matcher }
   ),
 
   // Summed, not one minus idle: a rate over a young series is too low, which would read as busy.
@@ -30,20 +31,20 @@ function(scope) {
     title: 'CPU in interrupts',
     unit: 'percentunit',
     description: 'Share of time in irq and softirq mode. Healthy is under %g%% on every core.'
-                 % (scope.config.hotCoreInterruptShare * 100),
+                 % (config.hotCoreInterruptShare * 100),
     expr: share('interrupt'),
   },
   sharedInterrupts: {
     title: 'Shared interrupts',
     unit: 'ops',
     description: "Storage and network interrupts a second that land where the IRQ's affinity says.",
-    expr: interrupts('shared'),
+    expr: interrupts('routing="shared"'),
   },
   localInterrupts: {
     title: 'Local interrupts',
     unit: 'ops',
     description: 'Storage interrupts a second that return to the CPU that asked. They follow the load.',
-    expr: interrupts('local'),
+    expr: interrupts('routing="local"'),
   },
 
   // Without `cpu`.
@@ -54,10 +55,24 @@ function(scope) {
     expr: promql('count without (cpu, mode) (mysqlio_cpu_seconds_total{mode="idle", %(selector)s})'),
   },
 
+  // The rate of network interrupts on the core that takes most of them.
+  topNetworkCore:: 'topk without (cpu) (1, %s > 0)' % interrupts('class="network"'),
+
+  // Of the cores in `rates`, which are interrupts a second, those that interrupt work fills.
+  // The first branch has no floor on the rate: a saturated NIC is polled and raises few.
+  interruptBound(rates):: '(%s and (%s > %g or %s > %g and %s > %g))' % [
+    rates,
+    signals.interruptShare.expr,
+    config.hotCoreInterruptShare,
+    signals.kernelShare.expr,
+    config.hotCoreKernelShare,
+    rates,
+    config.hotCoreInterruptsPerSecond,
+  ],
+
   // "x > f * mean of the others" is written "x * (N - 1 + f) > f * sum of all", and likewise for
   // the others' load, so that each side reads the per-CPU series once.
   saturated: {
-    local config = scope.config,
     title: 'Core saturated by interrupts',
     unit: 'percentunit',
     description: 'The load of a core that interrupt work fills while the others idle. Healthy is none.',

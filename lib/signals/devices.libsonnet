@@ -1,4 +1,4 @@
-// The disks under MySQL. Every signal keeps the target's labels, `device` and `operation`.
+// The disks under MySQL. Signals keep the target's labels, `device` and `operation`.
 function(scope) {
   local signals = self,
   local promql = scope.promql,

@@ -1,0 +1,35 @@
+// Advice on network interrupts.
+local cores = import '../signals/cores.libsonnet';
+
+function(scope)
+  local promql = scope.promql;
+  local signals = cores(scope.over(scope.config.adviceBurstWindow));
+  [
+    {
+      local queues = promql('mysqlio_network_receive_queues{%(selector)s}'),
+      local withoutRps = promql('mysqlio_network_rps_enabled{%(selector)s} == 0'),
+      name: 'MySQLHostReceiveQueuesTooFew',
+      title: 'Received packets crowd one core',
+      setting: 'the number of receive queues',
+      labels: ['device'],
+      description: |||
+        The cores that take this interface's interrupts also do all its protocol work. Add queues
+        with ethtool -L, or spread the work by writing a CPU mask to each queue's rps_cpus.
+      |||,
+      condition: 'An interface has fewer receive queues than there are CPUs and no RPS, while the core with the most network interrupts is busy with interrupt work.',
+      current: { title: 'Receive queues', unit: 'short', expr: queues },
+      suggested: { text: 'one per CPU, or RPS' },
+      evidence: {
+        title: 'Load of the core that takes most network interrupts',
+        unit: 'percentunit',
+        expr: '(0 * %s + ignoring (device) group_left () max without (cpu) (%s and %s))'
+              % [queues, signals.busyShare.expr, signals.topNetworkCore],
+      },
+      when: std.join('\nand ', [
+        '%s > %g' % [self.evidence.expr, scope.config.hotCoreBusyShare],
+        withoutRps,
+        '%s < ignoring (device) group_left () %s' % [queues, signals.count.expr],
+        'ignoring (device, cpu) %s' % signals.interruptBound(signals.topNetworkCore),
+      ]),
+    },
+  ]

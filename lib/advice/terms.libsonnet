@@ -1,0 +1,43 @@
+// What several pieces of advice have in common.
+local duration = import '../duration.libsonnet';
+local devices = import '../signals/devices.libsonnet';
+
+function(scope) {
+  local terms = self,
+  local config = scope.config,
+  local promql = scope.promql,
+
+  mebibyte: 1024 * 1024,
+  window: duration.words(scope.window),
+
+  // One condition a line.
+  all(conditions, unless=[]):: std.join('\nunless ', [std.join('\nand ', conditions)] + unless),
+
+  lesser(optional, always):: '(%s < %s or %s)' % [optional, always, always],
+  roundUp(expr, step):: 'ceil(%s / %d) * %d' % [expr, step, step],
+
+  // The highest value in the window of a rate that was taken in the scope `burst`.
+  burst: scope.over(config.adviceBurstWindow),
+  peak(rate, stepsPerBurst=5)::
+    local step = std.max(1, duration.seconds(config.adviceBurstWindow) / stepsPerBurst);
+    'max_over_time((%s)[%s:%ds])' % [rate, scope.window, step],
+
+  // Evidence from before a value was raised says nothing about the new one.
+  notRaised(series):: 'ignoring (name) %s <= min_over_time(%s[%s])' % [series, series, scope.window],
+
+  directIo: promql('mysqlio_direct_io_enabled{%(selector)s}'),
+  pageReads(window=scope.window)::
+    scope.over(window).promql('rate(mysqlio_buffer_pool_disk_reads_total{%(selector)s}[%(window)s])'),
+
+  // By `mountpoint`. `types` is a regular expression.
+  dataMount(types='.+')::
+    promql('group without (role, fstype) (mysqlio_mount_info{role="data", fstype=~"%(types)s", %(selector)s})', { types: types }),
+  dataIsOn(types):: 'group without (mountpoint) (%s)' % terms.dataMount(types),
+
+  // By `mountpoint` and `device`.
+  layers(leaf):: promql('group without (kind, leaf) (mysqlio_disk_info{leaf="%(leaf)s", %(selector)s})', { leaf: leaf }),
+  // Turns a value by `device` into one by `mountpoint`.
+  byMount(aggregate, byDevice)::
+    '%s without (device) (%s * ignoring (mountpoint) group_left () %s)' % [aggregate, terms.layers('true'), byDevice],
+  deviceIops: 'sum without (operation) (%s)' % devices(scope).iops.expr,
+}
