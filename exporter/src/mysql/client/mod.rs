@@ -1,1 +1,21 @@
 //! Logs in to a server and runs text queries.
+//!
+//! A thin, blocking connection: every wait has a deadline, every answer a size limit, and the
+//! server's certificate is checked as `ssl-mode` asks.
+
+mod auth;
+mod certificate;
+mod connection;
+mod error;
+pub mod option_file;
+mod options;
+mod packet;
+mod socket;
+mod tls;
+mod tls_options;
+mod wire;
+
+pub use connection::{Connection, Row};
+pub use error::Error;
+pub use options::{Args, Options};
+pub use socket::Patience;

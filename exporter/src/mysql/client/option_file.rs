@@ -1,0 +1,294 @@
+//! Reads option files by the rules of the MySQL client.
+
+use std::fmt;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::{FileTypeExt, MetadataExt};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use super::Error;
+
+/// The most bytes that a file and all that it includes may hold.
+const MAX_BYTES: usize = 1 << 20;
+/// The most files and folders that one reading may visit.
+const MAX_VISITS: usize = 256;
+/// How deep includes may nest, as in the MySQL client.
+const MAX_DEPTH: usize = 10;
+const GROUPS: [&str; 4] = [
+    "client",
+    "client-server",
+    "client-mariadb",
+    "mysqlio_exporter",
+];
+
+/// One option of a group that we read.
+pub struct Entry {
+    /// Its name as written.
+    pub name: String,
+    /// Its value without quotes and escapes; `None` if it has no `=`.
+    pub value: Option<Vec<u8>>,
+    path: Rc<Path>,
+    line: usize,
+}
+
+impl Entry {
+    /// An error that names this option's file and line, but not its value.
+    pub(super) fn error(&self, complaint: &str) -> Error {
+        fault(&self.path, self.line, &format!("{} {complaint}", self.name))
+    }
+
+    /// Its name in lower case, with `-` for `_` and without `loose-`.
+    pub(super) fn key(&self) -> String {
+        let key = self.name.to_ascii_lowercase().replace('_', "-");
+        key.strip_prefix("loose-").unwrap_or(&key).to_owned()
+    }
+
+    /// Its value as text; `None` if that is empty, which takes back an earlier value.
+    pub(super) fn text(&self) -> Result<Option<String>, Error> {
+        let value = self.value.clone();
+        let value = value.ok_or_else(|| self.error("needs a value"))?;
+        let text = String::from_utf8(value).map_err(|_| self.error("is not UTF-8"))?;
+        Ok(Some(text).filter(|text| !text.is_empty()))
+    }
+
+    /// Its value as a path; `None` if that is empty.
+    pub(super) fn path(&self) -> Result<Option<PathBuf>, Error> {
+        Ok(self.text()?.map(PathBuf::from))
+    }
+
+    /// Whether it switches `name` on or off; `None` if it is another option.
+    pub(super) fn switch(&self, name: &str) -> Result<Option<bool>, Error> {
+        let negated = match self.key().strip_suffix(name) {
+            Some("" | "enable-") => false,
+            Some("skip-" | "disable-") => true,
+            _ => return Ok(None),
+        };
+        let value = self.value.as_deref().map(<[u8]>::to_ascii_lowercase);
+        match value.as_deref() {
+            None | Some(b"1" | b"on" | b"true") => Ok(Some(!negated)),
+            Some(b"0" | b"off" | b"false") => Ok(Some(negated)),
+            _ => Err(self.error("must be ON or OFF")),
+        }
+    }
+}
+
+impl fmt::Debug for Entry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} at {}:{}", self.name, self.path.display(), self.line)
+    }
+}
+
+/// What a file and its includes say.
+#[derive(Debug, Default)]
+pub struct Contents {
+    /// The options of our groups in the order of reading. A later one beats an earlier one.
+    pub entries: Vec<Entry>,
+    /// What was passed over as the client does, although it looks like a mistake.
+    pub warnings: Vec<String>,
+}
+
+/// Reads a file and all that it includes.
+pub fn read(path: &Path) -> Result<Contents, Error> {
+    let mut reader = Reader::default();
+    reader.file(path)?;
+    Ok(reader.contents)
+}
+
+#[derive(Default)]
+struct Reader {
+    contents: Contents,
+    /// Device and inode of the files being read, outermost first.
+    open: Vec<(u64, u64)>,
+    bytes: usize,
+    visits: usize,
+}
+
+impl Reader {
+    fn file(&mut self, path: &Path) -> Result<(), Error> {
+        let refuse = |why: &str| Err(Error::Config(format!("{} {why}", path.display())));
+        let metadata = fs::metadata(path).map_err(|cause| unreadable(path, &cause))?;
+        let identity = (metadata.dev(), metadata.ino());
+        if self.open.contains(&identity) {
+            return refuse("includes itself; remove one include of the cycle");
+        }
+        if self.open.len() > MAX_DEPTH {
+            return refuse(&format!("is more than {MAX_DEPTH} includes deep"));
+        }
+        if metadata.file_type().is_fifo() {
+            return refuse("is a pipe; use a file, which can be read again on each connect");
+        }
+        // The client skips such a file. Going on without its ssl-mode would be weaker than asked.
+        if metadata.is_file() && metadata.mode() & 0o002 != 0 {
+            return refuse("is world-writable, so anyone could redirect the login; chmod o-w it");
+        }
+        let mut text = Vec::new();
+        let room = MAX_BYTES - self.bytes;
+        File::open(path)
+            .and_then(|file| file.take(room as u64 + 1).read_to_end(&mut text))
+            .map_err(|cause| unreadable(path, &cause))?;
+        if text.len() > room {
+            return refuse("takes the option files past their limit of 1 MiB");
+        }
+        if text.contains(&0) {
+            return refuse("is UTF-16 or binary, like .mylogin.cnf; save it as UTF-8 text");
+        }
+        self.bytes += text.len();
+        self.open.push(identity);
+        self.lines(&path.into(), &text)?;
+        self.open.pop();
+        Ok(())
+    }
+
+    fn lines(&mut self, path: &Rc<Path>, text: &[u8]) -> Result<(), Error> {
+        let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+        let mut in_our_group = None;
+        for (line, text) in (1..).zip(text.split(|&byte| byte == b'\n')) {
+            let text = text.trim_ascii();
+            if text.contains(&b'\r') {
+                let why = "a lone CR ends no line; save the file with LF or CRLF";
+                return Err(fault(path, line, why));
+            }
+            match (text, in_our_group) {
+                ([] | [b'#' | b';', ..], _) => {}
+                ([b'!', directive @ ..], _) => self.directive(path, line, directive)?,
+                ([b'[', header @ ..], _) => in_our_group = Some(self.group(path, line, header)?),
+                (_, None) => {
+                    let why = "an option stands before any group; put [client] above it";
+                    return Err(fault(path, line, why));
+                }
+                (_, Some(false)) => {}
+                (_, Some(true)) => {
+                    let (name, value) = option(text);
+                    let path = Rc::clone(path);
+                    self.contents.entries.push(Entry {
+                        name,
+                        value,
+                        path,
+                        line,
+                    });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether this header, less its `[`, opens a group that we read.
+    fn group(&mut self, path: &Path, line: usize, header: &[u8]) -> Result<bool, Error> {
+        let end = header.iter().position(|&byte| byte == b']');
+        let end = end.ok_or_else(|| fault(path, line, "the group's name lacks its ]"))?;
+        let is_ours = |name: &[u8]| GROUPS.iter().any(|g| name.eq_ignore_ascii_case(g.as_ref()));
+        let name = header[..end].trim_ascii_end();
+        if !is_ours(name) && is_ours(name.trim_ascii_start()) {
+            self.warn(path, line, "the space after [ makes this another group");
+        }
+        Ok(is_ours(name))
+    }
+
+    fn directive(&mut self, path: &Path, line: usize, text: &[u8]) -> Result<(), Error> {
+        let text = text.trim_ascii_start();
+        let end = text.iter().position(u8::is_ascii_whitespace);
+        let (word, argument) = text.split_at(end.unwrap_or(text.len()));
+        let target = Path::new(std::ffi::OsStr::from_bytes(argument.trim_ascii_start()));
+        let targets = match word {
+            b"include" | b"includedir" if argument.is_empty() => {
+                return Err(fault(path, line, "the include names no path"));
+            }
+            b"include" => vec![target.to_owned()],
+            b"includedir" => option_files_in(target).map_err(|e| unreadable(target, &e))?,
+            _ => {
+                self.warn(path, line, "skipped an unknown directive");
+                return Ok(());
+            }
+        };
+        self.visits += targets.len().max(1);
+        if self.visits > MAX_VISITS {
+            let why = format!("more than {MAX_VISITS} files are included");
+            return Err(fault(path, line, &why));
+        }
+        for target in targets {
+            // Where we may not even look, reading reports that.
+            if target.try_exists().unwrap_or(true) {
+                self.file(&target)?;
+            } else {
+                let what = format!("skipped {}, which does not exist", target.display());
+                self.warn(path, line, &what);
+            }
+        }
+        Ok(())
+    }
+
+    fn warn(&mut self, path: &Path, line: usize, what: &str) {
+        let warning = fault(path, line, what).to_string();
+        self.contents.warnings.push(warning);
+    }
+}
+
+fn option_files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        if path.as_os_str().as_bytes().ends_with(b".cnf") {
+            paths.push(path);
+        }
+    }
+    paths.sort();
+    Ok(paths)
+}
+
+fn option(line: &[u8]) -> (String, Option<Vec<u8>>) {
+    let mut parts = without_comment(line).splitn(2, |&byte| byte == b'=');
+    let name = String::from_utf8_lossy(parts.next().unwrap_or_default().trim_ascii_end());
+    let value = parts.next().map(|value| match value.trim_ascii() {
+        [b'"', inner @ .., b'"'] | [b'\'', inner @ .., b'\''] => unescape(inner),
+        bare => unescape(bare),
+    });
+    (name.into_owned(), value)
+}
+
+/// A `#` starts a comment unless a quote is open, even one that never closes.
+fn without_comment(line: &[u8]) -> &[u8] {
+    let mut quote = None;
+    let mut escaped = false;
+    for (index, &byte) in line.iter().enumerate() {
+        match (byte, quote) {
+            (b'#', None) => return &line[..index],
+            (b'"' | b'\'', None) => quote = Some(byte),
+            (_, Some(open)) if byte == open && !escaped => quote = None,
+            _ => {}
+        }
+        escaped = quote.is_some() && byte == b'\\' && !escaped;
+    }
+    line
+}
+
+fn unescape(value: &[u8]) -> Vec<u8> {
+    let mut plain = Vec::with_capacity(value.len());
+    let mut bytes = value.iter().copied();
+    while let Some(byte) = bytes.next() {
+        if byte != b'\\' {
+            plain.push(byte);
+            continue;
+        }
+        match bytes.next() {
+            Some(b'n') => plain.push(b'\n'),
+            Some(b't') => plain.push(b'\t'),
+            Some(b'r') => plain.push(b'\r'),
+            Some(b'b') => plain.push(0x08),
+            Some(b's') => plain.push(b' '),
+            Some(quoted @ (b'"' | b'\'' | b'\\')) => plain.push(quoted),
+            Some(other) => plain.extend([b'\\', other]),
+            None => plain.push(b'\\'),
+        }
+    }
+    plain
+}
+
+fn fault(path: &Path, line: usize, what: &str) -> Error {
+    Error::Config(format!("{}, line {line}: {what}", path.display()))
+}
+
+fn unreadable(path: &Path, cause: &io::Error) -> Error {
+    Error::Config(format!("cannot read {}: {cause}", path.display()))
+}

@@ -1,0 +1,239 @@
+//! A TCP or Unix socket on which no wait outlasts its deadline.
+
+use std::io::{self, Read, Write};
+use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
+use std::os::fd::OwnedFd;
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
+use std::{fmt, thread};
+
+use rustix::io::Errno;
+use rustix::net::addr::SocketAddrArg;
+use rustix::net::sockopt::{self, Timeout};
+use rustix::net::{self, AddressFamily, RecvFlags, SendFlags, SocketFlags, SocketType};
+
+use super::Error;
+use super::options::Address;
+
+/// How late a notice or a deadline may come, to save setting a timeout before each read.
+const SLACK: Duration = Duration::from_millis(50);
+/// With these a host that vanished without a word is given up after half a minute.
+const KEEPALIVE_IDLE: Duration = Duration::from_secs(15);
+const KEEPALIVE_INTERVAL: Duration = Duration::from_secs(5);
+const KEEPALIVE_PROBES: u32 = 3;
+
+/// How long one connect or one query may take.
+#[derive(Clone)]
+pub struct Patience {
+    /// After this long, `on_notice` is called once and the wait goes on.
+    pub notice: Duration,
+    /// After this long, the wait fails.
+    pub deadline: Duration,
+    /// Runs on the waiting thread.
+    pub on_notice: Arc<dyn Fn() + Send + Sync>,
+}
+
+impl fmt::Debug for Patience {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Patience({:?}, {:?})", self.notice, self.deadline)
+    }
+}
+
+/// The clock of one connect or one query.
+#[derive(Debug, Clone)]
+pub struct Wait {
+    patience: Patience,
+    since: Instant,
+    noticed: bool,
+}
+
+impl Wait {
+    pub fn new(patience: Patience) -> Self {
+        Self {
+            patience,
+            since: Instant::now(),
+            noticed: false,
+        }
+    }
+
+    pub fn restart(&mut self) {
+        (self.since, self.noticed) = (Instant::now(), false);
+    }
+
+    pub fn deadline(&self) -> Duration {
+        self.patience.deadline
+    }
+
+    /// Gives notice if that is due, and says how long the next system call may block.
+    fn allowance(&mut self) -> io::Result<Duration> {
+        let waited = self.since.elapsed();
+        if !self.noticed && waited >= self.patience.notice {
+            self.noticed = true;
+            (self.patience.on_notice)();
+        }
+        let mut until = self.patience.deadline;
+        if waited >= until {
+            return Err(io::ErrorKind::TimedOut.into());
+        }
+        if !self.noticed {
+            until = until.min(self.patience.notice);
+        }
+        Ok(until - waited)
+    }
+}
+
+/// A connected socket.
+#[derive(Debug)]
+pub struct Socket {
+    fd: OwnedFd,
+    pub wait: Wait,
+    /// The timeout that the kernel now has for reads.
+    read_timeout: Option<Duration>,
+    /// Writes fail rather than wait.
+    pub closing: bool,
+}
+
+impl Socket {
+    pub fn connect(address: &Address, mut wait: Wait) -> Result<Self, Error> {
+        let fd = match address {
+            Address::Socket(path) => net::SocketAddrUnix::new(path)
+                .map_err(io::Error::from)
+                .and_then(|path| dial(AddressFamily::UNIX, &path, &mut wait, Duration::MAX)),
+            Address::Tcp { host, port } => {
+                let found = resolve(host, *port, &mut wait).map_err(|cause| {
+                    let host = host.clone();
+                    Error::Dns { host, cause }
+                })?;
+                dial_each(&found, &mut wait)
+            }
+        };
+        let fd = fd.map_err(|cause| {
+            let address = address.to_string();
+            Error::Connect { address, cause }
+        })?;
+        Ok(Self {
+            fd,
+            wait,
+            read_timeout: None,
+            closing: false,
+        })
+    }
+
+    /// The process that listens on a Unix socket, if it is in our PID namespace.
+    pub fn peer_pid(&self) -> Option<u32> {
+        // rustix has this too, but cannot represent the PID 0 of a peer in another namespace.
+        use nix::sys::socket::{getsockopt, sockopt::PeerCredentials};
+        let pid = getsockopt(&self.fd, PeerCredentials).ok()?.pid();
+        u32::try_from(pid).ok().filter(|&pid| pid != 0)
+    }
+}
+
+impl Read for Socket {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let allowance = self.wait.allowance()?;
+            let near = |timeout: Duration| timeout.abs_diff(allowance) < SLACK;
+            if !self.read_timeout.is_some_and(near) {
+                sockopt::set_socket_timeout(&self.fd, Timeout::Recv, Some(allowance))?;
+                self.read_timeout = Some(allowance);
+            }
+            match net::recv(&self.fd, &mut *buffer, RecvFlags::empty()) {
+                Ok((length, _)) => return Ok(length),
+                Err(Errno::AGAIN | Errno::INTR) => {}
+                Err(errno) => return Err(errno.into()),
+            }
+        }
+    }
+}
+
+impl Write for Socket {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let mut flags = SendFlags::NOSIGNAL | SendFlags::DONTWAIT;
+        loop {
+            match net::send(&self.fd, bytes, flags) {
+                Err(Errno::AGAIN | Errno::INTR) if !self.closing => {
+                    let allowance = self.wait.allowance()?;
+                    sockopt::set_socket_timeout(&self.fd, Timeout::Send, Some(allowance))?;
+                    flags = SendFlags::NOSIGNAL;
+                }
+                sent => return Ok(sent?),
+            }
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// The system's resolver takes no deadline, so it runs on a thread that can be left behind.
+fn resolve(host: &str, port: u16, wait: &mut Wait) -> io::Result<Vec<SocketAddr>> {
+    if let Ok(ip) = host.parse::<IpAddr>() {
+        return Ok(vec![(ip, port).into()]);
+    }
+    let (sender, answer) = mpsc::channel();
+    let name = (host.to_owned(), port);
+    thread::Builder::new().spawn(move || sender.send(name.to_socket_addrs()))?;
+    loop {
+        match answer.recv_timeout(wait.allowance()?) {
+            Ok(found) => return Ok(found?.collect()),
+            Err(mpsc::RecvTimeoutError::Timeout) => {}
+            Err(gone) => return Err(io::Error::other(gone)),
+        }
+    }
+}
+
+fn dial_each(addresses: &[SocketAddr], wait: &mut Wait) -> io::Result<OwnedFd> {
+    let mut failure = io::Error::from(io::ErrorKind::AddrNotAvailable);
+    for (index, address) in addresses.iter().enumerate() {
+        // An address that drops packets must leave time for the next one.
+        let limit = match addresses.len() - index {
+            1 => Duration::MAX,
+            _ => wait.patience.notice,
+        };
+        match dial_tcp(address, wait, limit) {
+            Ok(fd) => return Ok(fd),
+            // A refusal tells more than another address family's lack of a route.
+            Err(_) if failure.kind() == io::ErrorKind::ConnectionRefused => {}
+            Err(cause) => failure = cause,
+        }
+    }
+    Err(failure)
+}
+
+fn dial_tcp(address: &SocketAddr, wait: &mut Wait, limit: Duration) -> io::Result<OwnedFd> {
+    let family = match address {
+        SocketAddr::V4(_) => AddressFamily::INET,
+        SocketAddr::V6(_) => AddressFamily::INET6,
+    };
+    let fd = dial(family, address, wait, limit)?;
+    sockopt::set_tcp_nodelay(&fd, true)?;
+    sockopt::set_socket_keepalive(&fd, true)?;
+    sockopt::set_tcp_keepidle(&fd, KEEPALIVE_IDLE)?;
+    sockopt::set_tcp_keepintvl(&fd, KEEPALIVE_INTERVAL)?;
+    sockopt::set_tcp_keepcnt(&fd, KEEPALIVE_PROBES)?;
+    Ok(fd)
+}
+
+/// On Linux a blocking connect obeys the send timeout, and a second call resumes the wait.
+fn dial(
+    family: AddressFamily,
+    address: &impl SocketAddrArg,
+    wait: &mut Wait,
+    limit: Duration,
+) -> io::Result<OwnedFd> {
+    let fd = net::socket_with(family, SocketType::STREAM, SocketFlags::CLOEXEC, None)?;
+    let start = Instant::now();
+    loop {
+        let allowance = wait.allowance()?.min(limit.saturating_sub(start.elapsed()));
+        if allowance.is_zero() {
+            return Err(io::ErrorKind::TimedOut.into());
+        }
+        sockopt::set_socket_timeout(&fd, Timeout::Send, Some(allowance))?;
+        match net::connect(&fd, address) {
+            Ok(()) | Err(Errno::ISCONN) => return Ok(fd),
+            Err(Errno::INPROGRESS | Errno::ALREADY | Errno::AGAIN | Errno::INTR) => {}
+            Err(errno) => return Err(errno.into()),
+        }
+    }
+}

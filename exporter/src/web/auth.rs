@@ -1,0 +1,94 @@
+//! Basic authentication against bcrypt hashes.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use hyper::header::HeaderValue;
+use ring::digest::{SHA256, digest};
+use tokio::sync::Semaphore;
+
+/// Above this a single check takes many seconds of a database host's CPU.
+const MAX_COST: u32 = 16;
+
+struct User {
+    hash: String,
+    /// A digest of the password that last matched, so that a scrape costs no bcrypt.
+    proven: Mutex<Vec<u8>>,
+}
+
+impl User {
+    fn proven(&self) -> MutexGuard<'_, Vec<u8>> {
+        self.proven.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// `basic_auth_users`. Without any, everyone is admitted.
+#[derive(Default)]
+pub struct Users(BTreeMap<Vec<u8>, Arc<User>>);
+
+impl Users {
+    pub fn new(hashes: BTreeMap<String, String>) -> Result<Self, String> {
+        let mut users = BTreeMap::new();
+        for (name, hash) in hashes {
+            let cost = hash
+                .parse()
+                .map(|parts: bcrypt::HashParts| parts.get_cost());
+            if !matches!(cost, Ok(4..=MAX_COST)) {
+                return Err(format!(
+                    "the password of {name:?} is not a bcrypt hash with a cost up to {MAX_COST}; \
+                     make one with htpasswd -nBC 10"
+                ));
+            }
+            let proven = Mutex::default();
+            users.insert(name.into_bytes(), Arc::new(User { hash, proven }));
+        }
+        Ok(Self(users))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Checks an `Authorization` header. Hashing waits for `turn` and runs off the server's
+    /// thread, so wrong passwords cannot delay a scraper that has been admitted before.
+    pub async fn admit(&self, header: Option<&HeaderValue>, turn: &Arc<Semaphore>) -> bool {
+        let Some(anyone) = self.0.values().next() else {
+            return true;
+        };
+        let Some((name, password)) = header.and_then(|value| credentials(value.as_bytes())) else {
+            return false;
+        };
+        // An unknown name costs as much as a known one, so timing does not tell them apart.
+        let known = self.0.contains_key(&name);
+        let user = Arc::clone(self.0.get(&name).unwrap_or(anyone));
+        let proof = digest(&SHA256, &[user.hash.as_bytes(), &password].concat());
+        let is_proven = || known && *user.proven() == proof.as_ref();
+        if is_proven() {
+            return true;
+        }
+        let permit = Arc::clone(turn).acquire_owned().await;
+        if is_proven() {
+            return true;
+        }
+        // The task keeps the turn and records its result even if the client has left by then.
+        let check = tokio::task::spawn_blocking(move || {
+            let matches = bcrypt::verify(password, &user.hash).unwrap_or(false) && known;
+            if matches {
+                *user.proven() = proof.as_ref().to_vec();
+            }
+            drop(permit);
+            matches
+        });
+        check.await.unwrap_or(false)
+    }
+}
+
+fn credentials(header: &[u8]) -> Option<(Vec<u8>, Vec<u8>)> {
+    let (scheme, encoded) = header.split_at_checked("Basic ".len())?;
+    let pair = STANDARD.decode(encoded.trim_ascii()).ok()?;
+    let colon = pair.iter().position(|&byte| byte == b':')?;
+    let is_basic = scheme.eq_ignore_ascii_case(b"Basic ");
+    is_basic.then(|| (pair[..colon].to_vec(), pair[colon + 1..].to_vec()))
+}

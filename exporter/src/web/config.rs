@@ -1,0 +1,108 @@
+//! The Prometheus web configuration file, as written.
+//!
+//! Unknown keys are refused: an ignored restriction would fail open.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+const MAX_BYTES: u64 = 1 << 20;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    pub tls_server_config: Option<TlsConfig>,
+    pub http_server_config: HttpConfig,
+    pub basic_auth_users: BTreeMap<String, String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct TlsConfig {
+    pub cert: Option<String>,
+    pub cert_file: Option<PathBuf>,
+    pub key: Option<String>,
+    pub key_file: Option<PathBuf>,
+    pub client_ca: Option<String>,
+    pub client_ca_file: Option<PathBuf>,
+    pub client_auth_type: Option<String>,
+    pub client_allowed_sans: Option<Vec<String>>,
+    pub min_version: Option<Version>,
+    pub max_version: Option<Version>,
+    pub cipher_suites: Vec<String>,
+    pub curve_preferences: Vec<Curve>,
+    pub prefer_server_cipher_suites: Option<bool>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Version {
+    Tls10,
+    Tls11,
+    Tls12,
+    Tls13,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+pub enum Curve {
+    #[serde(rename = "CurveP256")]
+    P256,
+    #[serde(rename = "CurveP384")]
+    P384,
+    #[serde(rename = "CurveP521")]
+    P521,
+    X25519,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct HttpConfig {
+    pub http2: bool,
+    pub headers: BTreeMap<String, String>,
+}
+
+impl Config {
+    /// Reads the file. Paths in it are relative to its folder.
+    pub fn read(path: &Path) -> Result<Self, String> {
+        let text = String::from_utf8(read_bounded(path)?).map_err(|_| "save it as UTF-8")?;
+        let config: Option<Self> =
+            // A snippet of the file could show a key or a hash.
+            serde_saphyr::from_str(&text).map_err(|error| error.without_snippet().to_string())?;
+        let mut config = config.unwrap_or_default();
+        let folder = path.parent().unwrap_or(Path::new(""));
+        if let Some(tls) = &mut config.tls_server_config {
+            let files = [
+                &mut tls.cert_file,
+                &mut tls.key_file,
+                &mut tls.client_ca_file,
+            ];
+            for file in files {
+                let given = file.take().filter(|file| !file.as_os_str().is_empty());
+                *file = given.map(|file| folder.join(file));
+            }
+        }
+        Ok(config)
+    }
+
+    /// The files that it names.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        let tls = self.tls_server_config.iter();
+        tls.flat_map(|tls| [&tls.cert_file, &tls.key_file, &tls.client_ca_file])
+            .flatten()
+    }
+}
+
+/// A whole file of at most 1 MiB.
+pub fn read_bounded(path: &Path) -> Result<Vec<u8>, String> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(|cause| cause.to_string())?;
+    if bytes.len() as u64 > MAX_BYTES {
+        return Err("it is larger than the limit of 1 MiB".to_owned());
+    }
+    Ok(bytes)
+}

@@ -1,0 +1,126 @@
+//! Who may connect and how, kept in step with the configuration file.
+
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use hyper::header::{HeaderMap, HeaderName, HeaderValue};
+
+use super::Error;
+use super::auth::Users;
+use super::config::{Config, HttpConfig};
+use super::tls::Tls;
+
+/// The headers that Prometheus lets a web configuration set.
+const SETTABLE_HEADERS: [&str; 5] = [
+    "Content-Security-Policy",
+    "Strict-Transport-Security",
+    "X-Content-Type-Options",
+    "X-Frame-Options",
+    "X-XSS-Protection",
+];
+
+/// A valid web configuration.
+#[derive(Default)]
+pub struct Policy {
+    pub tls: Option<Tls>,
+    pub users: Users,
+    pub headers: HeaderMap,
+}
+
+impl Policy {
+    fn new(config: Config) -> Result<Self, String> {
+        Ok(Self {
+            tls: config
+                .tls_server_config
+                .as_ref()
+                .map(Tls::new)
+                .transpose()?,
+            users: Users::new(config.basic_auth_users)?,
+            headers: headers(&config.http_server_config)?,
+        })
+    }
+
+    /// A file caught half-written is often valid YAML that merely protects less.
+    fn check_successor(&self, next: Self) -> Result<Self, String> {
+        let protection = |policy: &Self| policy.tls.as_ref().map(Tls::protection);
+        let loses_users = next.users.is_empty() && !self.users.is_empty();
+        if loses_users || protection(&next) < protection(self) {
+            return Err("switching off TLS or a check of clients needs a restart".to_owned());
+        }
+        Ok(next)
+    }
+}
+
+fn headers(config: &HttpConfig) -> Result<HeaderMap, String> {
+    if config.http2 {
+        return Err("http2 is not served; remove the key or set it to false".to_owned());
+    }
+    let header = |(name, value): (&String, &String)| {
+        let mut settable = SETTABLE_HEADERS.iter();
+        let known = settable.any(|known| known.eq_ignore_ascii_case(name));
+        match (HeaderName::try_from(name), HeaderValue::try_from(value)) {
+            (Ok(name), Ok(value)) if known => Ok((name, value)),
+            _ if known => Err(format!("the value of {name} is not one line of text")),
+            _ => Err(format!("headers can set {}", SETTABLE_HEADERS.join(", "))),
+        }
+    };
+    config.headers.iter().map(header).collect()
+}
+
+/// Changes whenever a file is written or replaced; `None` while it is missing.
+type Stamp = Option<(u64, u64, i64, i64)>;
+
+fn stamp(path: &Path) -> Stamp {
+    let file = fs::metadata(path).ok()?;
+    Some((file.ino(), file.size(), file.ctime(), file.ctime_nsec()))
+}
+
+/// The policy in force. It looks at its files when asked, so an idle server does no work.
+#[derive(Default)]
+pub struct LivePolicy {
+    policy: Arc<Policy>,
+    /// The configuration file first, then the files that it names.
+    files: Vec<(PathBuf, Stamp)>,
+}
+
+impl LivePolicy {
+    pub fn open(path: Option<&Path>) -> Result<Self, Error> {
+        let mut live = Self::default();
+        if let Some(path) = path.filter(|path| !path.as_os_str().is_empty()) {
+            let path = path.to_owned();
+            let policy = live.read(&path);
+            live.policy = Arc::new(policy.map_err(|why| Error::Config { path, why })?);
+        }
+        Ok(live)
+    }
+
+    /// The latest valid policy. A change that is not valid is logged once and left aside.
+    pub fn current(&mut self) -> Arc<Policy> {
+        if self.files.iter().any(|(path, was)| stamp(path) != *was) {
+            let path = self.files[0].0.clone();
+            let next = self.read(&path);
+            match next.and_then(|next| self.policy.check_successor(next)) {
+                Ok(next) => {
+                    self.policy = Arc::new(next);
+                    log::info!("web: reloaded {}", path.display());
+                }
+                Err(why) => {
+                    let error = Error::Config { path, why };
+                    log::warn!("web: keeping the previous configuration: {error}");
+                }
+            }
+        }
+        Arc::clone(&self.policy)
+    }
+
+    /// Each file is stamped before it is read, so no later write goes unseen.
+    fn read(&mut self, path: &Path) -> Result<Policy, String> {
+        self.files = vec![(path.to_owned(), stamp(path))];
+        let config = Config::read(path)?;
+        let named = config.files().map(|file| (file.clone(), stamp(file)));
+        self.files.extend(named);
+        Policy::new(config)
+    }
+}
