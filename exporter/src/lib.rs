@@ -10,4 +10,15 @@ pub mod innodb;
 pub mod metrics;
 pub mod mysql;
 pub mod sampler;
+pub mod summary;
 pub mod web;
+
+/// Property tests try the same cases on every run.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

@@ -1,1 +1,5 @@
 //! InnoDB's limits and flush states. No I/O and no clock.
+
+pub mod flush;
+pub mod limits;
+pub mod version;

@@ -1,0 +1,241 @@
+//! Turns readings of the redo log into time in each flush state, and into episodes.
+//!
+//! Most emergencies are shorter than the time between two readings. But both ends of the log only
+//! move forward, so the newer head less the older tail is the highest age that can have occurred
+//! in between. An interval is judged by that bound.
+
+use std::time::{Duration, Instant};
+
+use super::limits::Limits;
+
+/// Between readings further apart than this, the bound says too little.
+pub const LONGEST_INTERVAL: Duration = Duration::from_millis(2500);
+/// Emergencies with less calm between them are one episode.
+const EPISODE_GAP_SECONDS: f64 = 0.5;
+/// Writers stop a little under the block limit, by a margin that SQL cannot read.
+const BLOCKED_SHARE: f64 = 0.99;
+
+/// What InnoDB's page cleaners are doing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum State {
+    /// Under the async limit.
+    Normal,
+    /// Between the async and the sync limit.
+    Async,
+    /// Past the sync limit: an emergency.
+    Sync,
+    /// At a block limit that lies above the sync limit: an emergency, with writers stopped.
+    Blocked,
+    /// Not observed.
+    Unknown,
+}
+
+impl State {
+    /// Every state with its label value.
+    pub const ALL: [(Self, &str); 5] = [
+        (Self::Normal, "normal"),
+        (Self::Async, "async"),
+        (Self::Sync, "sync"),
+        (Self::Blocked, "blocked"),
+        (Self::Unknown, "unknown"),
+    ];
+}
+
+/// An amount for each [`State`].
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct ByState([f64; 5]);
+
+impl ByState {
+    const UNKNOWN: Self = Self([0.0, 0.0, 0.0, 0.0, 1.0]);
+
+    /// The amount of one state.
+    pub fn get(&self, state: State) -> f64 {
+        self.0[state as usize]
+    }
+
+    fn add(&mut self, amount: f64, shares: Self) {
+        for (total, share) in self.0.iter_mut().zip(shares.0) {
+            *total += amount * share;
+        }
+    }
+}
+
+/// The redo log's positions, as log sequence numbers.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Positions {
+    /// The head.
+    pub current: u64,
+    /// The last checkpoint.
+    pub checkpoint: u64,
+    /// The oldest change that is not on disk. The checkpoint, where the server does not say.
+    pub oldest_dirty: u64,
+}
+
+impl Positions {
+    /// The values are not read at one instant, so on an idle server a tail can be just ahead.
+    pub fn checkpoint_age(self) -> u64 {
+        self.current.saturating_sub(self.checkpoint)
+    }
+
+    fn modified_age(self) -> u64 {
+        self.current.saturating_sub(self.oldest_dirty)
+    }
+}
+
+/// The positions, with the limits in force when they were read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Reading {
+    /// Where the log stands.
+    pub positions: Positions,
+    /// What that is judged by.
+    pub limits: Limits,
+}
+
+impl Reading {
+    fn is_blocked(self) -> bool {
+        let limits = self.limits;
+        limits.block_bytes > limits.sync_bytes
+            && self.positions.checkpoint_age() as f64 >= BLOCKED_SHARE * limits.block_bytes as f64
+    }
+
+    fn is_emergency(self) -> bool {
+        self.is_blocked() || self.positions.modified_age() >= self.limits.sync_bytes
+    }
+
+    /// Whether the two can be compared: same limits, and nothing ran backwards.
+    fn follows(self, earlier: Self) -> bool {
+        self.limits == earlier.limits
+            && self.positions.current >= earlier.positions.current
+            && self.positions.checkpoint >= earlier.positions.checkpoint
+    }
+}
+
+/// The estimated share of an interval in which the modified age was at or past `limit`.
+fn share_past(limit: u64, from: Positions, to: Positions) -> f64 {
+    let start = from.modified_age();
+    let bound = to.current.saturating_sub(from.oldest_dirty);
+    let reached = if start >= limit {
+        1.0
+    } else if bound >= limit {
+        // With redo written evenly, this is what remains after the earliest possible crossing.
+        (bound - limit + 1) as f64 / (bound - start + 1) as f64
+    } else {
+        0.0
+    };
+    // If the age has fallen again, it did so at an unknown moment: take the middle.
+    if to.modified_age() >= limit {
+        reached
+    } else {
+        reached / 2.0
+    }
+}
+
+fn shares(from: Reading, to: Reading) -> ByState {
+    let past = |limit| share_past(limit, from.positions, to.positions);
+    let blocked = (f64::from(from.is_blocked()) + f64::from(to.is_blocked())) / 2.0;
+    let emergency = past(to.limits.sync_bytes).max(blocked);
+    let hurried = past(to.limits.async_bytes).max(emergency);
+    let (normal, sync) = (1.0 - hurried, emergency - blocked);
+    ByState([normal, hurried - emergency, sync, blocked, 0.0])
+}
+
+/// Totals since it was made. Every moment is counted in exactly one state.
+#[derive(Debug, Clone)]
+pub struct Detector {
+    /// Time in each state.
+    pub seconds: ByState,
+    /// Pages written, shared out like the time of the interval in which they were written.
+    pub pages: ByState,
+    /// Emergencies begun.
+    pub episodes: u64,
+    counted_until: Instant,
+    uncounted_pages: u64,
+    previous: Option<(Reading, Instant)>,
+    /// Calm seconds seen since the last emergency. Time that was not observed ends no episode.
+    calm_seconds: f64,
+    redo_bytes_per_second: f64,
+}
+
+impl Detector {
+    /// Starts counting at `now`.
+    pub fn new(now: Instant) -> Self {
+        Self {
+            seconds: ByState::default(),
+            pages: ByState::default(),
+            episodes: 0,
+            counted_until: now,
+            uncounted_pages: 0,
+            previous: None,
+            calm_seconds: f64::INFINITY,
+            redo_bytes_per_second: 0.0,
+        }
+    }
+
+    /// Notes pages written since the last reading.
+    pub fn add_pages(&mut self, pages: u64) {
+        self.uncounted_pages += pages;
+    }
+
+    /// Counts the time since the last reading.
+    pub fn observe(&mut self, reading: Reading, now: Instant) {
+        let previous = self.previous.replace((reading, now));
+        match previous.filter(|(earlier, _)| reading.follows(*earlier)) {
+            Some((earlier, at)) if at == self.counted_until && now - at <= LONGEST_INTERVAL => {
+                let (shares, seconds) = (shares(earlier, reading), (now - at).as_secs_f64());
+                let written = reading.positions.current - earlier.positions.current;
+                self.redo_bytes_per_second = written as f64 / seconds;
+                self.count(shares, now);
+                if shares.get(State::Sync) + shares.get(State::Blocked) > 0.0 {
+                    self.note_emergency();
+                } else {
+                    self.calm_seconds += seconds;
+                }
+            }
+            // After a gap the reading can only speak for its own moment.
+            Some(_) if reading.is_emergency() => {
+                self.skip(now);
+                self.note_emergency();
+            }
+            Some(_) => {
+                self.skip(now);
+                self.calm_seconds = f64::INFINITY;
+            }
+            None => self.skip(now),
+        }
+    }
+
+    /// Counts the time since the last reading as unknown.
+    pub fn skip(&mut self, now: Instant) {
+        self.count(ByState::UNKNOWN, now);
+    }
+
+    /// Forgets the log, because the server has restarted or is another one.
+    pub fn start_over(&mut self) {
+        self.previous = None;
+        self.calm_seconds = f64::INFINITY;
+    }
+
+    /// Whether an emergency is near enough to be worth closer readings.
+    pub fn is_near_limit(&self) -> bool {
+        self.previous.is_some_and(|(reading, _)| {
+            let soon = reading.positions.modified_age() as f64 + 3.0 * self.redo_bytes_per_second;
+            self.calm_seconds < 5.0 || soon >= 0.95 * reading.limits.sync_bytes as f64
+        })
+    }
+
+    fn count(&mut self, shares: ByState, now: Instant) {
+        let elapsed = now.saturating_duration_since(self.counted_until);
+        self.seconds.add(elapsed.as_secs_f64(), shares);
+        let pages = std::mem::take(&mut self.uncounted_pages);
+        self.pages.add(pages as f64, shares);
+        self.counted_until += elapsed;
+    }
+
+    fn note_emergency(&mut self) {
+        self.episodes += u64::from(self.calm_seconds >= EPISODE_GAP_SECONDS);
+        self.calm_seconds = 0.0;
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,94 @@
+//! Runs each sampler on a thread of its own, so that none can hold up another.
+
+use std::io;
+use std::sync::mpsc;
+use std::thread::{self, sleep};
+use std::time::{Duration, Instant};
+
+use super::snapshot::Snapshot;
+use super::{Every, Shared, host, server, tablespaces};
+use crate::mysql::client;
+
+const HOST_INTERVAL: Duration = Duration::from_secs(5);
+/// A hung mount can stop the host's sampler; its last snapshot is shown no longer than this.
+const HOST_FRESH_FOR: Duration = Duration::from_secs(20);
+
+/// What the threads publish.
+#[derive(Debug, Clone)]
+pub struct Published {
+    /// The server's snapshot.
+    pub server: Shared<Snapshot>,
+    host: Shared<Option<(host::Snapshot, Instant)>>,
+}
+
+impl Published {
+    /// Calls `read` with the server's snapshot and, if it is fresh, the host's.
+    pub fn read<T>(
+        &self,
+        read: impl FnOnce(&Snapshot, Option<&host::Snapshot>, Instant) -> T,
+    ) -> T {
+        let (mut server, host) = (self.server.lock(), self.host.lock());
+        let now = Instant::now();
+        server.expire(now);
+        let fresh = host.as_ref().filter(|(_, at)| now - *at <= HOST_FRESH_FOR);
+        read(&server, fresh.map(|(host, _)| host), now)
+    }
+}
+
+/// Starts sampling. The threads run until the process ends.
+pub fn start(
+    args: &client::Args,
+    mut host_sampler: host::Sampler,
+    count_tablespaces: bool,
+) -> io::Result<Published> {
+    let published = Published {
+        server: Shared::new(Snapshot::new(Instant::now())),
+        host: Shared::new(None),
+    };
+    let (found, descriptions) = mpsc::channel();
+
+    let mut sampler = server::Sampler::new(args.clone(), published.server.clone());
+    let mut told = None;
+    repeat("mysql", move || {
+        let next = sampler.step();
+        if sampler.mysqld() != told.as_ref() {
+            told = sampler.mysqld().cloned();
+            let _ = found.send(told.clone());
+        }
+        sleep(next - Instant::now());
+    })?;
+
+    let (latest, mut mysqld) = (published.host.clone(), None);
+    let mut schedule = Every::new(HOST_INTERVAL, Instant::now());
+    repeat("host", move || {
+        if let Ok(description) = descriptions.recv_timeout(schedule.next - Instant::now()) {
+            mysqld = description;
+        }
+        let now = Instant::now();
+        schedule.is_due(now);
+        let snapshot = host_sampler.sample(mysqld.as_ref(), now);
+        *latest.lock() = Some((snapshot, now));
+    })?;
+
+    if count_tablespaces {
+        let (args, server) = (args.clone(), published.server.clone());
+        repeat("tablespaces", move || {
+            sleep(tablespaces::step(&args, &server))
+        })?;
+    } else {
+        tablespaces::note_disabled(&published.server);
+    }
+    Ok(published)
+}
+
+fn repeat(name: &str, mut step: impl FnMut() + Send + 'static) -> io::Result<()> {
+    let forever = move || {
+        loop {
+            step();
+        }
+    };
+    thread::Builder::new()
+        .name(name.to_owned())
+        .spawn(forever)
+        .map(drop)
+}
