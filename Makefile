@@ -9,14 +9,29 @@ export MYSQLIO_TOOLS ?= $(CURDIR)/.tools
 BIN := $(MYSQLIO_TOOLS)/bin
 JSONNET_BIN := $(MYSQLIO_TOOLS)/jsonnet
 sources = $(shell git ls-files --cached --others --exclude-standard $(1))
+EXPORTER := target/release/mysqlio_exporter
+BENCH := cargo run --quiet --locked --package lab --bin
 JSONNET_SOURCES = $(call sources,'*.jsonnet' '*.libsonnet')
 
-.PHONY: help test fmt generate lint check test-rust tools jsonnet-tools
+.PHONY: help demo test bench fmt generate lint check test-rust release tools jsonnet-tools
 
 help: ## List the commands
 	@grep -hE '^[a-z-]+::? .*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | sort | expand -t 16
 
+demo: ## Watch a real server hit emergency flushing and the alert arrive; DEMO_SECONDS=N ends it
+	@tools/install.sh stack
+	@! command -v micromamba >/dev/null || tools/install.sh mysql 8.4.2
+	cargo build --locked --workspace --bin mysqlio_exporter --bin demo
+	@target/debug/demo target/debug/mysqlio_exporter
+
 test: lint check test-rust ## Run every check and test, as CI does
+
+bench:: tools release ## Measure accuracy and cost; takes about an hour
+	@tools/install.sh go newest
+	$(BENCH) bench-detector $(EXPORTER)
+
+release:
+	cargo build --locked --release
 
 tools:
 	@tools/install.sh stack
@@ -31,6 +46,7 @@ fmt:: jsonnet-tools ## Format the sources
 	@$(JSONNET_BIN)/jsonnetfmt --in-place $(JSONNET_SOURCES)
 
 generate:: jsonnet-tools ## Rebuild the committed files that are generated
+	cargo run --quiet --locked -- reference >target/reference.md && mv target/reference.md docs/
 
 lint:: tools jsonnet-tools ## Run the formatters' checks and the linters
 	cargo fmt --all --check
@@ -39,8 +55,10 @@ lint:: tools jsonnet-tools ## Run the formatters' checks and the linters
 	$(BIN)/shellcheck --external-sources $(call sources,'*.sh') .ci/run
 
 check:: tools jsonnet-tools ## Check the generated files: drift, rule tests, schemas
+	cargo run --quiet --locked -- reference | diff docs/reference.md - || { echo "Run make generate."; exit 1; }
 
+# The end-to-end tests mostly wait, so more of them run at once than there are cores.
 test-rust: tools
-	cargo test --locked --workspace
+	cargo test --locked --workspace -- --test-threads=4
 
 include $(wildcard */*.mk)

@@ -6,14 +6,23 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-static int delayed(long call, int fd) {
+static unsigned delay_milliseconds(void) {
   const char *path = getenv("SLOW_FSYNC_FILE");
   FILE *file = path ? fopen(path, "re") : NULL;
+  unsigned milliseconds = 0;
   if (file) {
-    unsigned milliseconds;
-    int found = fscanf(file, "%u", &milliseconds);
+    if (fscanf(file, "%u", &milliseconds) != 1) milliseconds = 0;
     fclose(file);
-    if (found == 1) usleep(milliseconds * 1000);
+  }
+  return milliseconds;
+}
+
+static int delayed(long call, int fd) {
+  // In steps, so that a long wait ends when the delay is lowered.
+  for (unsigned waited = 0, delay; waited < (delay = delay_milliseconds());) {
+    unsigned step = delay - waited < 100 ? delay - waited : 100;
+    usleep(step * 1000);
+    waited += step;
   }
   return (int)syscall(call, fd);
 }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::scrape::agent;
-use crate::{Process, Series, free_port, http_get, tools};
+use crate::{Process, Series, free_port, http_get, tools, wait_for};
 
 /// How to start a [`Prometheus`].
 #[derive(Debug, Clone)]
@@ -122,6 +122,13 @@ impl Prometheus {
             })
         });
         series.collect()
+    }
+
+    /// The first result of an instant query that is not empty.
+    pub fn wait_for_series(&self, promql: &str) -> Result<Vec<Series>> {
+        wait_for(promql, 90, || {
+            self.query(promql).ok().filter(|found| !found.is_empty())
+        })
     }
 }
 

@@ -112,4 +112,29 @@ impl Scrape {
         let values = self.select(selector).into_iter().map(|series| series.value);
         values.reduce(|sum, value| sum + value)
     }
+
+    /// Our exporter's count of emergencies.
+    pub fn episodes(&self) -> Option<f64> {
+        self.get("mysqlio_emergency_flush_episodes_total")
+    }
+
+    /// Our exporter's seconds in one flush state.
+    pub fn seconds_in(&self, state: &str) -> Option<f64> {
+        self.get(&format!(
+            "mysqlio_flush_state_seconds_total{{state=\"{state}\"}}"
+        ))
+    }
+
+    /// Our exporter's `async`, `sync` or `block` limit.
+    pub fn limit(&self, name: &str) -> Option<f64> {
+        self.get(&format!(
+            "mysqlio_checkpoint_age_limit_bytes{{limit=\"{name}\"}}"
+        ))
+    }
+
+    /// Why one of our exporter's collectors yields nothing.
+    pub fn problem(&self, collector: &str) -> Option<&str> {
+        let selector = format!("mysqlio_collector_problem_info{{collector=\"{collector}\"}}");
+        Some(self.select(&selector).first()?.label("reason"))
+    }
 }

@@ -1,0 +1,168 @@
+//! Emergencies are counted when they happen, and only then.
+
+use std::thread;
+
+use anyhow::Result;
+use lab::{Build, Recipe, Scrape, Server};
+
+use crate::MIB;
+use crate::watch::{Watch, connections};
+
+fn emergency_seconds(scrape: &Scrape) -> Option<f64> {
+    Some(scrape.seconds_in("sync")? + scrape.seconds_in("blocked")?)
+}
+
+on_builds!(a_storm_is_counted_with_monitors_off);
+fn a_storm_is_counted_with_monitors_off(build: Build) -> Result<()> {
+    let server = Server::builder(build).recipe(Recipe::Storm).start()?;
+    let mut watch = Watch::on(&server)?;
+    let calm = watch.now()?;
+    assert_eq!(
+        (calm.episodes(), emergency_seconds(&calm)),
+        (Some(0.0), Some(0.0))
+    );
+
+    let _load = server.load()?;
+    let storm = watch.until("pages written in an emergency", |now| {
+        let pages = |state| now.get(&format!("mysqlio_pages_written_total{{state=\"{state}\"}}"));
+        (pages("sync") > Some(0.0) || pages("blocked") > Some(0.0))
+            && now.get("mysqlio_doublewrite_pages_total") > Some(0.0)
+            && now.limit("sync").is_some()
+    })?;
+    assert!(storm.episodes() >= Some(1.0) && emergency_seconds(&storm) > Some(0.0));
+    assert_eq!(storm.problem("monitors"), Some("monitors_off"));
+    assert_eq!(
+        storm.get(r#"mysqlio_flushed_pages_total{type="sync"}"#),
+        None
+    );
+    assert!(storm.get("mysqlio_history_list_length").is_some());
+    let batches = storm
+        .get("mysqlio_doublewrite_writes_total")
+        .unwrap_or_default();
+    let most = storm
+        .get("mysqlio_doublewrite_batch_limit_pages")
+        .map(|pages| pages * (batches + 4.0));
+    assert!(
+        storm.get("mysqlio_doublewrite_pages_total") <= most,
+        "{}",
+        storm.text
+    );
+
+    // The server's own counters agree, and come and go with their monitors.
+    server.sql("SET GLOBAL innodb_monitor_enable = 'all'")?;
+    let sync_pages = |now: &Scrape| now.get(r#"mysqlio_flushed_pages_total{type="sync"}"#);
+    watch.until("sync-flushed pages", |now| sync_pages(now) > Some(0.0))?;
+    server.sql("SET GLOBAL innodb_monitor_disable = 'buffer_flush_sync_total_pages'")?;
+    watch.until("the monitor to go", |now| {
+        now.problem("monitors").is_some() && sync_pages(now).is_none()
+    })?;
+    Ok(())
+}
+
+on_builds!(a_healthy_server_under_the_same_load_has_no_emergency);
+fn a_healthy_server_under_the_same_load_has_no_emergency(build: Build) -> Result<()> {
+    let server = Server::builder(build).recipe(Recipe::Healthy).start()?;
+    let mut watch = Watch::on(&server)?;
+    let _load = server.load()?;
+    let busy = watch.until("three times the storm's redo log to be written", |now| {
+        now.get("mysqlio_redo_written_bytes_total") > Some(24.0 * MIB)
+    })?;
+    assert_eq!(
+        (busy.episodes(), emergency_seconds(&busy)),
+        (Some(0.0), Some(0.0))
+    );
+    assert_eq!(busy.get("mysqlio_redo_capacity_bytes"), Some(1024.0 * MIB));
+    let known = match build {
+        Build::Mysql57 => (814_706_037.0, 814_706_037.0),
+        Build::Mysql8021 => (885_991_844.0, 948_748_708.0),
+        Build::Mariadb => (869_013_136.0, 869_013_136.0),
+        _ => (843_505_940.0, 903_064_340.0),
+    };
+    assert_eq!(busy.limit("sync").zip(busy.limit("block")), Some(known));
+    let (age, peak) = (
+        "mysqlio_checkpoint_age_bytes",
+        "mysqlio_checkpoint_age_peak_bytes",
+    );
+    assert!(busy.get(age) > Some(0.0) && busy.get(peak) >= busy.get(age));
+    Ok(())
+}
+
+on_builds!(polling_is_sparing_and_changes_nothing: Mysql57, Mysql8021, Mysql84, Mariadb);
+fn polling_is_sparing_and_changes_nothing(build: Build) -> Result<()> {
+    let server = Server::builder(build).recipe(Recipe::Storm).start()?;
+    server.sql("SET GLOBAL log_output = 'TABLE', general_log = ON")?;
+    let mut watch = Watch::on(&server)?;
+    // Far too few writes to move the redo log, but time for the details to be read again.
+    let calm = watch.until("seven calm seconds", |now| {
+        now.seconds_in("normal") > Some(7.0)
+    })?;
+    server.sql("SET GLOBAL general_log = OFF")?;
+
+    let sent = server.sql(
+        "SELECT UNIX_TIMESTAMP(event_time), argument FROM mysql.general_log \
+         WHERE user_host LIKE 'exporter%' AND command_type = 'Query'",
+    )?;
+    let sent: Vec<_> = sent
+        .lines()
+        .filter_map(|line| line.split_once('\t'))
+        .collect();
+    for (_, sql) in &sent {
+        assert!(
+            ["SELECT ", "SHOW ", "SET SESSION "]
+                .iter()
+                .any(|verb| sql.starts_with(verb)),
+            "{sql}"
+        );
+        assert!(!sql.contains("log_status"), "{sql}");
+    }
+    let count = |part: &str| sent.iter().filter(|(_, sql)| sql.contains(part)).count() as f64;
+    let most = calm
+        .get("mysqlio_flush_state_seconds_total")
+        .unwrap_or_default()
+        + 3.0;
+    assert!(
+        (7.0..most).contains(&count("Innodb_pages_written")),
+        "{sent:?}"
+    );
+    let needs_engine_status = matches!(build, Build::Mysql57 | Build::Mysql8021);
+    let expected = if needs_engine_status {
+        7.0..most
+    } else {
+        0.0..1.0
+    };
+    assert!(
+        expected.contains(&count("ENGINE INNODB STATUS")),
+        "{sent:?}"
+    );
+    assert_eq!(count("SET SESSION"), 1.0, "one login");
+    Ok(())
+}
+
+#[test]
+fn two_hundred_scrapes_in_a_storm_share_one_connection() -> Result<()> {
+    let server = Server::builder(Build::preferred())
+        .recipe(Recipe::Storm)
+        .start()?;
+    server.sql("ALTER USER exporter@'%' WITH MAX_USER_CONNECTIONS 1")?;
+    let mut watch = Watch::on(&server)?;
+    let connection = connections(&server)?;
+    let _load = server.load()?;
+    watch.until("an emergency", |now| now.episodes() > Some(0.0))?;
+
+    let together = std::sync::Barrier::new(200);
+    let scrape = || {
+        together.wait();
+        watch.exporter.scrape()
+    };
+    thread::scope(|scope| {
+        let scrapers: Vec<_> = (0..200).map(|_| scope.spawn(scrape)).collect();
+        for scraper in scrapers {
+            let scrape = scraper.join().unwrap().unwrap();
+            assert_eq!(scrape.get("mysqlio_up"), Some(1.0));
+            assert!(scrape.episodes() > Some(0.0) && scrape.text.ends_with('\n'));
+            assert!(scrape.get("mysqlio_statements_total") > Some(0.0));
+        }
+    });
+    assert_eq!((connection.len(), connections(&server)?), (1, connection));
+    Ok(())
+}

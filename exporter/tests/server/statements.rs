@@ -1,0 +1,160 @@
+//! Latency and throughput describe the users' statements, not ours.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use lab::{Build, Exporter, Load, Scrape, Server};
+
+use crate::BINARY;
+use crate::watch::Watch;
+
+const COUNT: &str = "mysqlio_query_duration_seconds_count";
+const OWN: &str = "mysqlio_query_duration_own_statements_total";
+
+/// How many statements took longer than `from` seconds and at most `to`.
+fn between(scrape: &Scrape, from: &str, to: &str) -> Option<f64> {
+    let up_to = |le| {
+        scrape.get(&format!(
+            "mysqlio_query_duration_seconds_bucket{{le=\"{le}\"}}"
+        ))
+    };
+    Some(up_to(to)? - up_to(from)?)
+}
+
+fn after(watch: &mut Watch, seconds: f64) -> Result<Scrape> {
+    let clock = |now: &Scrape| now.get("mysqlio_flush_state_seconds_total");
+    let end = clock(&watch.now()?).map(|now| now + seconds);
+    watch.until("time to pass", |now| clock(now) > end)
+}
+
+on_builds!(our_own_statements_are_not_counted: Mysql8021, Mysql8033, Mysql84, Mysql9);
+fn our_own_statements_are_not_counted(build: Build) -> Result<()> {
+    let server = Server::builder(build).start()?;
+    let mut user = server.session()?;
+    user.query("DO 1")?;
+    let mut watch = Watch::on(&server)?;
+    let idle = after(&mut watch, 11.0)?;
+    assert_eq!(
+        (idle.get(OWN), idle.get("mysqlio_statements_total")),
+        (Some(0.0), Some(0.0))
+    );
+    // A duration on a bucket's very edge can be taken from the neighbour.
+    assert!(matches!(idle.get(COUNT), Some(0.0 | 1.0)), "{}", idle.text);
+    assert_eq!(
+        idle.select("mysqlio_query_duration_seconds_bucket").len(),
+        48
+    );
+
+    user.query("DO SLEEP(0.2); DO SLEEP(0.2); DO SLEEP(0.2)")?;
+    let slow = |now: &Scrape| between(now, "0.199526", "1.0");
+    let seen = watch.until("the slow statements", |now| slow(now) == Some(3.0))?;
+    assert_eq!(
+        seen.get("mysqlio_statements_total"),
+        Some(4.0),
+        "with the session's marker"
+    );
+    assert!(seen.get(COUNT) <= Some(5.0), "{}", seen.text);
+
+    user.query("TRUNCATE performance_schema.events_statements_histogram_global")?;
+    after(&mut watch, 6.5)?;
+    user.query("DO SLEEP(0.2)")?;
+    watch
+        .until("counting to go on", |now| slow(now) == Some(4.0))
+        .map(drop)
+}
+
+#[test]
+fn mariadb_says_how_many_statements_were_ours_and_survives_a_flush() -> Result<()> {
+    let server = Server::builder(Build::Mariadb).option("--plugin-load-add=query_response_time");
+    let server = server.option("--query-response-time-stats=ON").start()?;
+    let mut watch = Watch::on(&server)?;
+    let idle = watch.until("our statements", |now| now.get(OWN) > Some(0.0))?;
+    assert_eq!(
+        (idle.get(COUNT), idle.get("mysqlio_statements_total")),
+        (idle.get(OWN), Some(0.0))
+    );
+    assert_eq!(
+        idle.select("mysqlio_query_duration_seconds_sum")[0].label("layout"),
+        "base10"
+    );
+
+    server.sql("DO SLEEP(0.2)")?;
+    watch.until("the slow statement", |now| {
+        between(now, "0.1", "1.0") >= Some(1.0)
+    })?;
+    server.sql("FLUSH QUERY_RESPONSE_TIME")?;
+    assert!(between(&after(&mut watch, 6.5)?, "0.1", "1.0") >= Some(1.0));
+
+    server.sql("SET GLOBAL query_response_time_stats = OFF")?;
+    let off = watch.until("no source", |now| {
+        now.problem("statements") == Some("no_source")
+    })?;
+    assert_eq!(off.get(COUNT), None);
+    Ok(())
+}
+
+on_builds!(without_a_source_there_is_no_histogram: Mysql57, Mysql84, Mariadb);
+fn without_a_source_there_is_no_histogram(build: Build) -> Result<()> {
+    let server = Server::builder(build)
+        .option("--performance-schema=OFF")
+        .start()?;
+
+    let scrape = Watch::on(&server)?.now()?;
+    assert_eq!(
+        (scrape.problem("statements"), scrape.get(COUNT)),
+        (Some("no_source"), None)
+    );
+    Ok(())
+}
+
+on_builds!(tablespaces_are_counted_on_request: Mysql57, Mysql84, Mariadb);
+fn tablespaces_are_counted_on_request(build: Build) -> Result<()> {
+    let server = Server::builder(build).start()?;
+    let count = || -> Result<_> {
+        let mut command = Exporter::command(BINARY, &server.address());
+        let mut watch = Watch::spawn(command.arg("--collector.tablespaces"))?;
+        let counted = watch.until("a count", |now| now.get("mysqlio_tablespaces").is_some())?;
+        Ok(counted.get("mysqlio_tablespaces"))
+    };
+    let before = count()?;
+    server.sql("CREATE TABLE sbtest.a (i INT); CREATE TABLE sbtest.b (i INT) PARTITION BY HASH(i) PARTITIONS 4")?;
+    assert_eq!(count()?, before.map(|before| before + 5.0));
+    let by_default = Watch::on(&server)?.now()?;
+    assert_eq!(
+        (
+            by_default.get("mysqlio_tablespaces"),
+            by_default.problem("tablespaces")
+        ),
+        (None, Some("disabled"))
+    );
+    Ok(())
+}
+
+#[test]
+fn a_three_second_stop_shows_in_the_lowest_rates_afterwards() -> Result<()> {
+    let server = Server::builder(Build::preferred()).start()?;
+    let mut admin = server.session()?;
+    let load = Load::start(&server, &["--threads=2", "--rate=100"])?;
+    lab::wait_for("the load", 60, || load.transactions_per_second().pop())?;
+    let mut watch = Watch::on(&server)?;
+    let rate = |now: &Scrape, extreme: &str| {
+        now.get(&format!(
+            "mysqlio_statements_per_second{{extreme=\"{extreme}\"}}"
+        ))
+    };
+    assert!(rate(&after(&mut watch, 2.0)?, "min") > Some(0.0));
+
+    admin.query("FLUSH TABLES WITH READ LOCK")?;
+    std::thread::sleep(Duration::from_secs(3));
+    admin.query("UNLOCK TABLES")?;
+    let later = after(&mut watch, 3.0)?;
+    assert_eq!(rate(&later, "min"), Some(0.0));
+    assert!(rate(&later, "max") > Some(100.0));
+    let redo = |extreme| {
+        later.get(&format!(
+            "mysqlio_redo_bytes_per_second{{extreme=\"{extreme}\"}}"
+        ))
+    };
+    assert!(redo("min").map(|min| 10.0 * min) < redo("max"));
+    Ok(())
+}
