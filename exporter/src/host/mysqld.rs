@@ -43,7 +43,8 @@ pub struct Mysqld {
     pub client_port: Option<u16>,
     /// The thread that serves our connection, as numbered in the server's PID namespace.
     pub thread_id: Option<u32>,
-    /// The process at the other end of our Unix socket, as numbered in our PID namespace.
+    /// The process at the other end of our Unix socket, as numbered in our PID namespace; 0 if
+    /// it lies outside.
     pub peer_pid: Option<u32>,
     /// Absolute paths as the server sees them, the data directory first.
     pub paths: Vec<(Role, PathBuf)>,

@@ -93,7 +93,11 @@ impl Variables {
             // Before 8.0.20 and on MariaDB the buffer is in the system tablespace, except on
             // Percona Server. From then on its files lie beside that tablespace by default.
             let own = if self.0.contains_key("innodb_doublewrite_dir") {
-                path("innodb_doublewrite_dir")
+                // The server puts a `#` before a bare name, which could be a schema's.
+                self.get("innodb_doublewrite_dir").map(|directory| {
+                    let bare = !directory.starts_with(['.', '#', '/']);
+                    data.join(format!("{}{directory}", if bare { "#" } else { "" }))
+                })
             } else {
                 path("innodb_parallel_doublewrite_path")
             };
