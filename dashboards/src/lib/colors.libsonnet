@@ -1,0 +1,17 @@
+// A colour means one state on every dashboard. Series that are no state are blue, teal or grey.
+{
+  healthy: 'green',
+  warning: 'yellow',
+  emergency: 'red',
+  stopped: 'purple',
+  unknown: '#7b8087',
+
+  state: { normal: $.healthy, unknown: $.unknown, async: $.warning, sync: $.emergency, blocked: $.stopped },
+
+  main: '#5794f2',
+  second: '#22b8c4',
+  faint: '#a3c4f7',
+  strong: '#2a5fd0',
+  reference: '#9aa0a6',
+  operation: { read: $.main, write: $.second },
+}

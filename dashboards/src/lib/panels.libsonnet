@@ -1,0 +1,206 @@
+// Panels from signals. A panel's `about` gives its title, unit and description; a signal will do.
+local colors = import 'colors.libsonnet';
+local g = import 'grafonnet.libsonnet';
+
+local prometheus = g.query.prometheus;
+local refId(index) = (if index < 26 then '' else 'A') + std.char(std.codepoint('A') + index % 26);
+local fixed(color) = { mode: 'fixed', fixedColor: color };
+
+// `properties` maps Grafana's property ids, such as 'custom.lineWidth', to values.
+local override(matcher, options, properties) = {
+  matcher: { id: matcher, options: options },
+  properties: [{ id: id, value: properties[id] } for id in std.objectFields(properties)],
+};
+local overrides(list) = { fieldConfig+: { overrides+: [each for each in list if each.properties != []] } };
+local defaults(fields) = { fieldConfig+: { defaults+: fields } };
+
+// A query is { expr, legend?, style? }, and `mode` is what its target adds.
+local panel(kind, about, queries, mode) =
+  kind.new(about.title)
+  + kind.panelOptions.withDescription(about.description)
+  + kind.queryOptions.withDatasource('prometheus', '${datasource}')
+  + kind.standardOptions.withUnit(about.unit)
+  + kind.queryOptions.withTargets(std.mapWithIndex(
+    function(index, query)
+      prometheus.new('${datasource}', query.expr)
+      + prometheus.withRefId(refId(index))
+      + prometheus.withLegendFormat(std.get(query, 'legend', about.title))
+      + mode,
+    queries
+  ))
+  + overrides(std.mapWithIndex(
+    function(index, query) override('byFrameRefID', refId(index), std.get(query, 'style', {})), queries
+  ));
+
+local overTime = prometheus.withRange(true);
+local atEnd = prometheus.withInstant(true) + prometheus.withRange(false);
+
+{
+  local panels = self,
+
+  defaults:: defaults,
+  byName(name, properties):: overrides([override('byName', name, properties)]),
+  byPattern(pattern, properties):: overrides([override('byRegexp', pattern, properties)]),
+
+  // What an empty panel says; `reason` is one of reasons.libsonnet.
+  ifEmpty(reason):: defaults({ noValue: reason.text }),
+
+  // `steps` are [from, colour] pairs above the base colour.
+  thresholds(base, steps=[]):: {
+    mode: 'absolute',
+    steps: [{ value: null, color: base }] + [{ value: step[0], color: step[1] } for step in steps],
+  },
+  // `words` maps a value to [text, colour].
+  mapping(words):: {
+    type: 'value',
+    options: {
+      [value]: { text: words[value][0] } + (if std.length(words[value]) > 1 then { color: words[value][1] } else {})
+      for value in std.objectFields(words)
+    },
+  },
+
+  blankNaN:: { type: 'special', options: { match: 'null+nan', result: { text: '–', color: colors.unknown } } },
+
+  style:: {
+    color(color):: { color: fixed(color) },
+    shades(color):: { color: { mode: 'shades', fixedColor: color } },
+    bold(color):: self.color(color) { 'custom.lineWidth': 2 },
+    area(color):: self.bold(color) { 'custom.fillOpacity': 15 },
+    dashed(color):: self.color(color) {
+      'custom.lineStyle': { fill: 'dash', dash: [10, 10] },
+      'custom.lineInterpolation': 'stepAfter',
+      'custom.fillOpacity': 0,
+      'custom.stacking': { mode: 'none', group: 'A' },
+    },
+    right(unit):: { unit: unit, 'custom.axisPlacement': 'right' },
+  },
+
+  line(signal, style={}, legend=signal.title):: { expr: signal.expr, legend: legend, style: style },
+
+  // A mean inside the band from `low` to `high`.
+  band(mean, low, high):: [
+    panels.line(high, panels.style.color(colors.faint) { 'custom.fillBelowTo': low.title, 'custom.fillOpacity': 15 }),
+    panels.line(mean, panels.style.bold(colors.main), 'Mean'),
+    panels.line(low, panels.style.color(colors.second)),
+  ],
+
+  graph(about, lines=[panels.line(about, panels.style.area(colors.main))])::
+    local kind = g.panel.timeSeries;
+    panel(kind, about, lines, overTime)
+    + kind.options.legend.withDisplayMode('list')
+    + kind.options.legend.withPlacement('bottom')
+    + kind.options.legend.withShowLegend(true)
+    + kind.options.legend.withCalcs([])
+    + kind.options.tooltip.withMode('multi')
+    + kind.options.tooltip.withSort('desc')
+    + kind.fieldConfig.defaults.custom.withShowPoints('never')
+    + kind.standardOptions.withMin(0),
+
+  stacked:: defaults({ custom+: { stacking: { mode: 'normal', group: 'A' }, fillOpacity: 60, lineWidth: 0 } }),
+  bars:: defaults({ decimals: 0, custom+: { drawStyle: 'bars', barAlignment: -1, fillOpacity: 80, axisSoftMax: 1 } }),
+  logarithmic:: defaults({ min:: null, custom+: { scaleDistribution: { type: 'log', log: 10 } } }),
+  softMax(value):: defaults({ custom+: { axisSoftMax: value } }),
+  // A threshold of the config, drawn as a line.
+  limit(value, color):: defaults({
+    thresholds: panels.thresholds('transparent', [[value, color]]),
+    custom+: { thresholdsStyle: { mode: 'dashed' } },
+  }),
+  // `palette` maps series names to colours.
+  colored(palette):: overrides([override('byName', name, panels.style.color(palette[name])) for name in std.objectFields(palette)]),
+
+  // The value at the end of the time range.
+  stat(about, thresholds=panels.thresholds('text'), values=[about])::
+    local kind = g.panel.stat;
+    panel(kind, about, values, atEnd)
+    + kind.options.withGraphMode('none')
+    + kind.options.withColorMode('value')
+    + kind.options.withOrientation('auto')
+    + kind.options.withWideLayout(true)
+    + kind.options.withShowPercentChange(false)
+    + kind.options.withPercentChangeColorMode('standard')
+    + kind.options.withJustifyMode('center')
+    + kind.options.withTextMode(if std.length(values) == 1 then 'value' else 'value_and_name')
+    + kind.options.text.withValueSize(26)
+    + kind.options.text.withTitleSize(14)
+    + kind.options.reduceOptions.withCalcs(['lastNotNull'])
+    + kind.standardOptions.color.withMode('thresholds')
+    + defaults({ thresholds: thresholds }),
+
+  verdict(signal, words)::
+    panels.stat(signal, panels.thresholds(colors.unknown))
+    + g.panel.stat.options.withColorMode('background_solid')
+    + defaults({ mappings: [panels.mapping(words)] }),
+
+  timeline(signal, words)::
+    local kind = g.panel.stateTimeline;
+    panel(kind, signal, [{ expr: signal.expr, legend: 'State' }], overTime)
+    + kind.options.withMergeValues(true)
+    + kind.options.withShowValue('never')
+    + kind.options.withRowHeight(0.9)
+    + kind.options.tooltip.withMode('single')
+    + kind.options.tooltip.withSort('none')
+    + kind.options.legend.withShowLegend(true)
+    + kind.options.legend.withDisplayMode('list')
+    + kind.options.legend.withPlacement('bottom')
+    + kind.options.legend.withCalcs([])
+    + defaults({ color: fixed(colors.unknown), mappings: [panels.mapping(words)], custom: { fillOpacity: 90, lineWidth: 0 } }),
+
+  // A row for each value of `label`: a histogram's buckets if that is `le`.
+  heatmap(signal, label, rowUnit)::
+    local kind = g.panel.heatmap;
+    local format = prometheus.withFormat(if label == 'le' then 'heatmap' else 'time_series');
+    panel(kind, signal, [{ expr: signal.expr, legend: '{{%s}}' % label }], overTime + format)
+    + {
+      options: {
+        calculate: false,
+        cellGap: 0,
+        cellValues: { unit: signal.unit },
+        color: { mode: 'opacity', fill: colors.main, scale: 'exponential', exponent: 0.5, scheme: 'Blues', steps: 64, reverse: false, min: 0 },
+        exemplars: { color: colors.second },
+        filterValues: { le: 1e-9 },
+        legend: { show: true },
+        rowsFrame: { layout: if label == 'le' then 'le' else 'unknown' },
+        showValue: 'never',
+        tooltip: { mode: 'single', yHistogram: false },
+        yAxis: { axisPlacement: 'left', unit: rowUnit },
+      },
+    },
+
+  // Each of `columns` is { title, style? } with either a `label` or an `expr` of its own. Rows of
+  // several queries are joined on their labels. Where no column has one, `rows` lists the queries;
+  // the value of a single one orders its rows.
+  table(about, columns, rows=[])::
+    local kind = g.panel.table;
+    local valued = [column for column in columns if 'expr' in column];
+    local queries = [{ expr: expr } for expr in rows + [column.expr for column in valued]];
+    local field(column) =
+      if 'label' in column then column.label
+      else if std.length(valued) == 1 then 'Value'
+      else 'Value #' + refId(std.find(column.title, [each.title for each in valued])[0]);
+    local fields = std.map(field, columns);
+    panel(kind, about, queries, atEnd + prometheus.withFormat('table'))
+    + kind.options.withCellHeight('sm')
+    + kind.options.withShowHeader(true)
+    + kind.options.withFrameIndex(0)
+    + defaults({ thresholds: panels.thresholds('text') })
+    + kind.queryOptions.withTransformations([
+      if std.length(rows) == 1 then { id: 'sortBy', options: { sort: [{ field: 'Value' }] } } else { id: 'merge', options: {} },
+      { id: 'filterFieldsByName', options: { include: { names: fields } } },
+      {
+        id: 'organize',
+        options: {
+          indexByName: { [fields[index]]: index for index in std.range(0, std.length(fields) - 1) },
+          renameByName: { [field(column)]: column.title for column in columns },
+        },
+      },
+    ])
+    + overrides([
+      override('byName', column.title, (if 'unit' in column then { unit: column.unit } else {}) + std.get(column, 'style', {}))
+      for column in columns
+    ]),
+
+  // Grafana would round a label that reads as a number.
+  text:: { unit: 'string' },
+  width(pixels):: { 'custom.width': pixels },
+  sortedBy(title, descending=true):: { options+: { sortBy: [{ displayName: title, desc: descending }] } },
+}

@@ -1,0 +1,53 @@
+// Why a panel may be empty: the `text` that it shows, and a query that has a series `when` that
+// is true. The live check accepts an empty panel only then.
+local mysqldSignals = import '../../../lib/signals/panels/mysqld.libsonnet';
+local idioms = import '../../../lib/signals/panels/promql.libsonnet';
+local sourceSignals = import '../../../lib/signals/panels/sources.libsonnet';
+local newScopes = import 'scopes.libsonnet';
+
+function(config)
+  local scopes = newScopes(config);
+  local sources = sourceSignals(scopes);
+  local fleet = sourceSignals(scopes { server: scopes.fleet, mysqld: scopes.fleetMysqld });
+  local reason(text, conditions) = { text: text, when: idioms.first(conditions) };
+  local ours(text, conditions) = reason(text, [sources.noSample] + conditions);
+  local noHistogram = [sources.problem('statements'), sources.fewStatements];
+  local noHost = [sources.problem('host|disks')];
+  {
+    noSample: ours('MySQL was not sampled', []),
+    noCheckpoint: ours('Checkpoint age is unknown: see "What is missing"', [sources.problem('checkpoint')]),
+    unknownCheckpoint: self.noCheckpoint { text: 'Unknown' },
+    noRedo: ours('No redo written', [sources.problem('checkpoint'), sources.noRedo]),
+    noMonitors: ours('InnoDB monitors are off. Set innodb_monitor_enable to buffer_flush%', [sources.problem('monitors')]),
+    noDoublewrite: ours('Doublewrite is off, or wrote nothing', [sources.noDoublewrite]),
+    noPurge: ours('History list length is unknown: see "What is missing"', [sources.problem('purge')]),
+
+    noHistogram: ours('No statement histogram (it needs MySQL 8.0+ or query_response_time), or too few statements', noHistogram),
+    noHistogramBriefly: self.noHistogram { text: 'No histogram, or idle' },
+
+    noHost: ours("MySQL's disks are unknown: the exporter is on another host, or no block device holds the data", noHost),
+    noHostBriefly: self.noHost { text: 'No local disks' },
+    noRequests: ours("No requests, or MySQL's disks are unknown", noHost + [sources.noRequests]),
+    noRequestsBriefly: self.noRequests { text: 'Idle, or no local disks' },
+    noEbpf: ours('No eBPF histogram (start the exporter with --collector.disk-latency), or no requests', noHost + [sources.problem('disk_latency'), sources.noRequests]),
+    noCores: ours("The exporter is not on MySQL's host", [sources.problem('host')]),
+    noCoresBriefly: self.noCores { text: 'Remote host' },
+    noInterrupts: ours("No device interrupts seen, or the exporter is not on MySQL's host", [sources.problem('host|interrupts')]),
+    noInterruptsBriefly: self.noInterrupts { text: 'No interrupts seen' },
+    noSkew: ours('Too few interrupts to judge, or none seen', [sources.problem('host|interrupts'), sources.fewInterrupts]),
+    noSkewBriefly: self.noSkew { text: 'Too few interrupts' },
+
+    noNode: reason('No node_exporter was matched, or the disks were idle', [sources.noNode, sources.noRequests]),
+    noMysqld: reason('No mysqld_exporter was matched', [sources.noMysqld]),
+    noReplicaStatus: reason('No replica status', ['absent(group(%s))' % mysqldSignals(scopes.mysqld).replicaStatusRead, sources.noMysqld]),
+    noReplica: reason('Not a replica, or no mysqld_exporter was matched', [sources.noReplica]),
+    noLag: reason('Not replicating', [sources.noReplica, mysqldSignals(scopes.mysqld).stopped]),
+
+    noServers: reason('No mysqlio_exporter is scraped', [fleet.noSample]),
+    noReplicas: reason('No mysqld_exporter reports a replica', [fleet.noReplica]),
+    noHistograms: reason('No server has a statement histogram and enough statements', [fleet.noSample, fleet.problem('statements'), fleet.fewStatements]),
+
+    // Emptiness is the answer.
+    nothingMissing: reason('Nothing is missing', ['vector(1)']),
+    noAdvice: reason('No advice: nothing measured calls for a change', ['vector(1)']),
+  }

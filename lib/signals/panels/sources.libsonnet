@@ -1,0 +1,54 @@
+// What is missing, and the conditions under which a panel is rightly empty.
+local checkpointSignals = import '../checkpoint.libsonnet';
+local coreSignals = import '../cores.libsonnet';
+local deviceSignals = import '../devices.libsonnet';
+local serverSignals = import '../server.libsonnet';
+local statementSignals = import '../statements.libsonnet';
+local mysqldSignals = import 'mysqld.libsonnet';
+local idioms = import 'promql.libsonnet';
+
+// `scopes` has one for each of the `server`, its `node` and its `mysqld` exporter.
+function(scopes) {
+  local signals = self,
+  local server = serverSignals(scopes.server),
+  local mysqld = mysqldSignals(scopes.mysqld),
+  local absent(expr) = 'absent(group(%s))' % expr,
+
+  node:: scopes.node.promql('node_uname_info{%(selector)s}'),
+  noNode:: absent(signals.node),
+  noMysqld:: absent(mysqld.up + ' == 1'),
+  noSample:: absent(server.up.expr + ' == 1'),
+
+  local row(expr, collector, reason) = idioms.labelled(expr, { collector: collector, reason: reason }),
+  local ourRows(collectors) = [row(absent(server.up.expr), 'mysqlio_exporter', 'not_scraped'), server.problems(collectors).expr],
+  // With the labels `collector` and `reason`.
+  local missing(rows) = {
+    title: 'What is missing',
+    unit: 'none',
+    description: 'Sources that give nothing at the end of the time range, and why. Good is none but the opt-in ones. `mysqlio_exporter check` says how to mend a collector.',
+    expr: 'group by (collector, reason) (%s)' % idioms.union(rows),
+  },
+  missingOfOurs(collectors):: missing(ourRows(collectors)),
+  missing: missing([
+    row(signals.noNode, 'node_exporter', 'no_match'),
+    row(absent(mysqld.up), 'mysqld_exporter', 'no_match'),
+    row(mysqld.up + ' == 0', 'mysqld_exporter', 'not_connected'),
+    row('%s == 1 unless on () (%s)' % [mysqld.up, idioms.first([mysqld.channels, mysqld.replicaStatusRead])], 'mysqld_exporter', 'no_replica_status'),
+  ] + ourRows('.+')),
+
+  problem(collectors):: server.problems(collectors).expr,
+  noReplica:: absent(mysqld.channels),
+  local checkpoint = checkpointSignals(scopes.server),
+  local cores = coreSignals(scopes.server),
+  noRedo:: checkpoint.redoRate.expr + ' == 0',
+  noDoublewrite:: scopes.server.promql('rate(mysqlio_doublewrite_writes_total{%(selector)s}[%(window)s]) == 0'),
+  noRequests:: deviceSignals(scopes.server).iops.expr + ' == 0',
+  // The exporter judges skew by class, over minutes and from 100 interrupts a second.
+  fewInterrupts:: '%s and on () %s' % [
+    cores.sharedInterrupts.expr,
+    absent(scopes.server.promql('mysqlio_interrupt_skew_ratio{%(selector)s}')),
+  ],
+  fewStatements::
+    local statements = statementSignals(scopes.server);
+    idioms.union([statements.timedRate.expr + ' == 0', statements.drownedOut]),
+}
