@@ -147,8 +147,8 @@ fn new_limits_a_restart_and_a_log_that_ran_backwards_make_no_episode() {
 #[test]
 fn readings_come_closer_only_near_the_limit() {
     assert!(
-        !Run::from(910, 0)
-            .then(1000, 920, 0)
+        !Run::from(905, 0)
+            .then(1000, 915, 0)
             .detector
             .is_near_limit()
     );
