@@ -10,6 +10,7 @@ pub mod innodb;
 pub mod metrics;
 pub mod mysql;
 pub mod sampler;
+mod small_file;
 pub mod summary;
 pub mod web;
 

@@ -3,6 +3,7 @@
 //! Everything listens on loopback, lives in a temporary folder, and ends when it is dropped.
 
 mod build;
+mod certificates;
 pub mod dashboards;
 mod exporter;
 mod load;
@@ -16,6 +17,7 @@ pub mod tools;
 mod webhook;
 
 pub use build::Build;
+pub use certificates::Certificates;
 pub use exporter::Exporter;
 pub use load::Load;
 pub use process::{Process, Signal, free_port, output, wait_for};

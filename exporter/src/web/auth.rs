@@ -92,3 +92,33 @@ fn credentials(header: &[u8]) -> Option<(Vec<u8>, Vec<u8>)> {
     let is_basic = scheme.eq_ignore_ascii_case(b"Basic ");
     is_basic.then(|| (pair[..colon].to_vec(), pair[colon + 1..].to_vec()))
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn credentials_survive_encoding(name in "[^:]*", password: Vec<u8>, scheme in "(?i-u)basic +") {
+            let pair = [name.as_bytes(), b":", &password].concat();
+            let header = scheme + &STANDARD.encode(pair);
+            prop_assert_eq!(credentials(header.as_bytes()), Some((name.into(), password)));
+        }
+
+        #[test]
+        fn no_header_panics_or_passes_without_its_scheme(header in "(Basic )?[ a-zO6=é]{0,12}") {
+            prop_assert!(credentials(header.as_bytes()).is_none() || header.starts_with("Basic "));
+        }
+
+        #[test]
+        fn no_damaged_hash_panics_or_passes(hash in r"\$2[aby]\$0[34]\$[a.é$]{0,3}[a.]{48,51}") {
+            if Users::new(BTreeMap::from([("a".to_owned(), hash.clone())])).is_ok() {
+                prop_assert!(!bcrypt::verify("x", &hash).unwrap_or(false));
+            }
+        }
+    }
+}

@@ -3,13 +3,11 @@
 //! Unknown keys are refused: an ignored restriction would fail open.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-const MAX_BYTES: u64 = 1 << 20;
+use crate::small_file;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -67,7 +65,8 @@ pub struct HttpConfig {
 impl Config {
     /// Reads the file. Paths in it are relative to its folder.
     pub fn read(path: &Path) -> Result<Self, String> {
-        let text = String::from_utf8(read_bounded(path)?).map_err(|_| "save it as UTF-8")?;
+        let bytes = small_file::read(path).map_err(|cause| cause.to_string())?;
+        let text = String::from_utf8(bytes).map_err(|_| "save it as UTF-8")?;
         let config: Option<Self> =
             // A snippet of the file could show a key or a hash.
             serde_saphyr::from_str(&text).map_err(|error| error.without_snippet().to_string())?;
@@ -93,16 +92,4 @@ impl Config {
         tls.flat_map(|tls| [&tls.cert_file, &tls.key_file, &tls.client_ca_file])
             .flatten()
     }
-}
-
-/// A whole file of at most 1 MiB.
-pub fn read_bounded(path: &Path) -> Result<Vec<u8>, String> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|cause| cause.to_string())?;
-    if bytes.len() as u64 > MAX_BYTES {
-        return Err("it is larger than the limit of 1 MiB".to_owned());
-    }
-    Ok(bytes)
 }

@@ -1,13 +1,11 @@
 //! What each request is answered with.
 
-use bytes::Bytes;
-use http_body_util::Full;
 use hyper::header::{self, HeaderName, HeaderValue};
 use hyper::{Method, StatusCode};
 
 use super::Site;
 
-pub type Response = hyper::Response<Full<Bytes>>;
+pub type Response = hyper::Response<String>;
 
 const TEXT: &str = "text/plain; charset=utf-8";
 const HTML: &str = "text/html; charset=utf-8";
@@ -42,7 +40,7 @@ fn refusal(status: StatusCode, name: HeaderName, value: &'static str) -> Respons
 }
 
 fn page(status: StatusCode, content_type: &'static str, body: String) -> Response {
-    let mut response = Response::new(body.into());
+    let mut response = Response::new(body);
     *response.status_mut() = status;
     for (name, value) in [
         (header::CONTENT_TYPE, content_type),

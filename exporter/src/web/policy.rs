@@ -124,3 +124,27 @@ impl LivePolicy {
         Policy::new(config)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    const PIECE: &str = "\n {0,2}|: |tls_server_config|http_server_config|basic_auth_users|headers|\
+                         cert|key|min_version|TLS13|[]\\[{}&*!|>'\"#,?é-]|a|<<";
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn no_configuration_panics(pieces in prop::collection::vec(PIECE, 0..12)) {
+            let file = tempfile::NamedTempFile::new()?;
+            fs::write(&file, pieces.concat())?;
+            if let Ok(mut live) = LivePolicy::open(Some(file.path())) {
+                let policy = live.current();
+                prop_assert!(policy.tls.is_none() && policy.users.is_empty());
+            }
+        }
+    }
+}

@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use hyper::body::Incoming;
+use hyper::header::HeaderValue;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper::{Request, header};
@@ -177,7 +178,7 @@ async fn attend(stream: TcpStream, shared: Arc<Shared>, lease: Lease) {
         let _ = stream.set_nodelay(true);
         let policy = shared.policy();
         let Some(tls) = &policy.tls else {
-            return converse(stream, &shared, &lease).await;
+            return converse(stream, &shared, &policy, &lease).await;
         };
         // Boxed, or every plain connection would reserve the kilobytes of a TLS one.
         Box::pin(async {
@@ -186,7 +187,7 @@ async fn attend(stream: TcpStream, shared: Arc<Shared>, lease: Lease) {
                 .await
             {
                 Ok(stream) if tls.admits(stream.get_ref().1) => {
-                    converse(stream, &shared, &lease).await;
+                    converse(stream, &shared, &policy, &lease).await;
                 }
                 Ok(_) => log::debug!("web: a client is not in client_allowed_sans"),
                 Err(cause) => log::debug!("web: a TLS handshake failed: {cause}"),
@@ -209,11 +210,24 @@ async fn attend(stream: TcpStream, shared: Arc<Shared>, lease: Lease) {
     }
 }
 
-async fn converse(stream: impl AsyncRead + AsyncWrite + Unpin, shared: &Shared, lease: &Lease) {
-    let service =
-        service_fn(
-            |request| async move { Ok::<_, Infallible>(answer(request, shared, lease).await) },
-        );
+async fn converse(
+    stream: impl AsyncRead + AsyncWrite + Unpin,
+    shared: &Shared,
+    accepted_under: &Arc<Policy>,
+    lease: &Lease,
+) {
+    let service = service_fn(|request| async move {
+        // A client that sends many requests at once gets one answer a turn.
+        task::yield_now().await;
+        let policy = shared.policy();
+        let mut response = answer(request, shared, &policy, lease).await;
+        // Or a kept connection would never meet a new client CA.
+        if !Arc::ptr_eq(&policy, accepted_under) {
+            let close = HeaderValue::from_static("close");
+            response.headers_mut().insert(header::CONNECTION, close);
+        }
+        Ok::<_, Infallible>(response)
+    });
     let connection = http1::Builder::new()
         .max_buf_size(MAX_HEADER_BYTES)
         .half_close(true)
@@ -223,10 +237,12 @@ async fn converse(stream: impl AsyncRead + AsyncWrite + Unpin, shared: &Shared, 
     }
 }
 
-async fn answer(request: Request<Incoming>, shared: &Shared, lease: &Lease) -> Response {
-    // A client that sends many requests at once gets one answer a turn.
-    task::yield_now().await;
-    let policy = shared.policy();
+async fn answer(
+    request: Request<Incoming>,
+    shared: &Shared,
+    policy: &Policy,
+    lease: &Lease,
+) -> Response {
     let credentials = request.headers().get(header::AUTHORIZATION);
     let mut response = if policy.users.admit(credentials, &shared.hashing_turn).await {
         *lock(lease) = (Instant::now(), IDLE_TIME);

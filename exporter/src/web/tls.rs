@@ -16,7 +16,8 @@ use x509_cert::der::Decode;
 use x509_cert::ext::pkix::SubjectAltName;
 use x509_cert::ext::pkix::name::GeneralName;
 
-use super::config::{Curve, TlsConfig, Version, read_bounded};
+use super::config::{Curve, TlsConfig, Version};
+use crate::small_file;
 
 /// Whether clients must show a certificate, from the weakest to the strongest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -176,7 +177,7 @@ fn pem(name: &str, inline: &Option<String>, file: Option<&Path>) -> Result<Vec<u
     match (inline, file) {
         (Some(text), None) => Ok(text.clone().into_bytes()),
         (None, Some(path)) => {
-            read_bounded(path).map_err(|why| format!("{name}_file {}: {why}", path.display()))
+            small_file::read(path).map_err(|why| format!("{name}_file {}: {why}", path.display()))
         }
         _ => Err(format!(
             "tls_server_config needs exactly one of {name}_file and {name}"

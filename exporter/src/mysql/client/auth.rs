@@ -196,3 +196,34 @@ impl PublicKey {
         self.0.encrypt_block(plain, padding).ok()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use base64::Engine;
+    use proptest::prelude::*;
+    use proptest::test_runner::TestRunner;
+
+    use super::*;
+
+    #[test]
+    fn no_damaged_key_panics() -> anyhow::Result<()> {
+        let folder = lab::Certificates::new()?;
+        folder.openssl("genrsa -out rsa.key 1024")?;
+        folder.openssl("rsa -in rsa.key -pubout -outform DER -out rsa.der")?;
+        let whole = std::fs::read(folder.path("rsa.der"))?;
+        let encrypt = |der: &[u8]| {
+            let text = base64::engine::general_purpose::STANDARD.encode(der);
+            let pem = format!("-----BEGIN PUBLIC KEY-----\n{text}\n-----END PUBLIC KEY-----\n");
+            PublicKey::from_pem(pem.as_bytes())?.encrypt(b"password")
+        };
+        assert_eq!(encrypt(&whole).map(|secret| secret.len()), Some(128));
+        let damage = (any::<prop::sample::Index>(), any::<u8>());
+        TestRunner::new(crate::seeded()).run(&damage, |(place, byte)| {
+            let mut damaged = whole.clone();
+            *place.get_mut(&mut damaged) = byte;
+            prop_assert!(encrypt(&damaged).is_none_or(|secret| secret.len() <= 129));
+            Ok(())
+        })?;
+        Ok(())
+    }
+}

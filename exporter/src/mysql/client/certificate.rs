@@ -27,8 +27,6 @@ pub enum Flaw {
     Dates(String),
     #[error("is not signed by a CA in ssl-ca that is valid today; its issuer is {0:.200}")]
     Issuer(String),
-    #[error("is X.509 version 1, so its own issuer must be in ssl-ca: {0:.200}")]
-    IndirectVersion1(String),
     #[error("is not for {host} but for {names:.200}; connect by that name, or use VERIFY_CA")]
     Name { host: String, names: String },
     #[error("rests on SHA-1, RSA below 2048 bits or another unsupported algorithm; replace it")]
@@ -75,7 +73,7 @@ impl Verifier {
         let constrained = if authorities.contains(&der) {
             false
         } else if leaf.tbs_certificate().version() == Version::V1 {
-            self.check_issuer(der, &leaf, &authorities, !intermediates.is_empty())?
+            self.check_issuer(der, &leaf, &authorities)?
         } else {
             self.check_chain(der, &leaf, &authorities, intermediates, now)?
         };
@@ -121,7 +119,6 @@ impl Verifier {
         der: &CertificateDer,
         leaf: &Certificate,
         authorities: &[&CertificateDer],
-        sent_more: bool,
     ) -> Result<bool, Flaw> {
         let parts = Vec::<AnyRef>::from_der(der)?;
         let [signed, algorithm, _] = parts.as_slice() else {
@@ -143,7 +140,6 @@ impl Verifier {
         };
         match authorities.iter().find(signed_it) {
             Some(ca) => Ok(has_name_constraints(ca)),
-            None if sent_more => Err(Flaw::IndirectVersion1(issuer.to_string())),
             None => Err(Flaw::Issuer(issuer.to_string())),
         }
     }
@@ -272,5 +268,52 @@ fn covers(pattern: &str, host: &str) -> bool {
             !is_ip && domain.contains('.') && domain.eq_ignore_ascii_case(rest)
         }
         _ => pattern.eq_ignore_ascii_case(host),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::TestRunner;
+    use rustls::pki_types::pem::PemObject;
+
+    use super::*;
+
+    #[test]
+    fn no_damaged_certificate_panics_or_passes() -> anyhow::Result<()> {
+        let folder = lab::Certificates::new()?;
+        let read = |file| CertificateDer::from_pem_file(folder.path(file));
+        #[allow(deprecated, reason = "as in the client itself")]
+        let provider = rustls::crypto::ring::default_provider();
+        let verifier = Verifier {
+            authorities: Some(vec![read("ca.pem")?]),
+            host: Some("db".to_owned()),
+            algorithms: provider.signature_verification_algorithms,
+        };
+        for extensions in ["", "subjectAltName=DNS:db"] {
+            folder.issue("db", "ca", extensions)?;
+            let whole = read("db.pem")?;
+            verifier.verify(&whole, &[], UnixTime::now())?;
+            let damage = (any::<prop::sample::Index>(), 1u8..);
+            TestRunner::new(crate::seeded()).run(&damage, |(place, bits)| {
+                let mut damaged = whole.to_vec();
+                *place.get_mut(&mut damaged) ^= bits;
+                prop_assert!(
+                    verifier
+                        .verify(&damaged.into(), &[], UnixTime::now())
+                        .is_err()
+                );
+                Ok(())
+            })?;
+        }
+        Ok(())
+    }
+
+    #[test]
+    fn a_wildcard_covers_one_label_of_a_name() {
+        assert!(covers("*.db.example", "A.DB.example"));
+        assert!(!covers("*.db.example", "a.b.db.example"));
+        assert!(!covers("*.example", "db.example"));
+        assert!(!covers("*.0.0.1", "127.0.0.1"));
     }
 }

@@ -10,6 +10,7 @@ use mysql_common::proto::MySerialize;
 use rustls::ProtocolVersion;
 
 use super::auth::{Channel, Login};
+use super::error::TLS_REQUIRED;
 use super::packet::{self, Greeting};
 use super::socket::{Socket, Wait};
 use super::tls::Tls;
@@ -63,7 +64,17 @@ impl Connection {
                 outcome => outcome?,
             }
         }
-        connection.log_in(options)?;
+        let login = connection.log_in(options);
+        if let (
+            Err(Error::Login {
+                code: TLS_REQUIRED, ..
+            }),
+            Some(why),
+        ) = (&login, &tls_failure)
+        {
+            return Err(Error::Tls(format!("the server requires TLS, but {why}")));
+        }
+        login?;
         connection.transport = connection.describe(options);
         if let Some(why) = tls_failure {
             log::warn!("mysql: connected without TLS, as ssl-mode PREFERRED allows: {why}");
@@ -98,14 +109,15 @@ impl Connection {
         self.transport.clone()
     }
 
-    /// The process at the other end of a Unix socket, if it is in our PID namespace.
+    /// The process at the other end of a Unix socket; 0 if it is in another PID namespace.
     pub fn peer_pid(&self) -> Option<u32> {
         self.peer_pid
     }
 
     fn greet(options: &Options, wait: Wait) -> Result<Self, Error> {
         let socket = Socket::connect(&options.address, wait)?;
-        let peer_pid = socket.peer_pid().filter(|_| options.address.is_socket());
+        let peer_pid = options.address.is_socket().then(|| socket.peer_pid());
+        let peer_pid = peer_pid.and_then(Result::ok).flatten();
         let mut wire = Wire::new(socket);
         let address = options.address();
         let payload = match wire.receive(MAX_GREETING_BYTES) {

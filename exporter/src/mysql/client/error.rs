@@ -5,6 +5,9 @@ use std::time::Duration;
 
 use crate::health::Problem;
 
+/// The error number of `require_secure_transport`.
+pub const TLS_REQUIRED: u16 = 3159;
+
 /// Why a connect or a query failed. Its text says what to do and never holds a password.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -141,7 +144,7 @@ fn refusal(code: u16) -> (&'static str, &'static str) {
             "auth_method",
             "give the account an authentication plugin that the server has loaded",
         ),
-        3159 => ("tls", "connect with TLS or through the socket"),
+        TLS_REQUIRED => ("tls", "connect with TLS or through the socket"),
         _ => ("login_failed", "see the server's error log"),
     }
 }

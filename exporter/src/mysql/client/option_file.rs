@@ -1,17 +1,14 @@
 //! Reads option files by the rules of the MySQL client.
 
-use std::fmt;
-use std::fs::{self, File};
-use std::io::{self, Read};
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::{FileTypeExt, MetadataExt};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::{fmt, fs, io};
 
 use super::Error;
+use crate::small_file;
 
-/// The most bytes that a file and all that it includes may hold.
-const MAX_BYTES: usize = 1 << 20;
 /// The most files and folders that one reading may visit.
 const MAX_VISITS: usize = 256;
 /// How deep includes may nest, as in the MySQL client.
@@ -37,6 +34,17 @@ impl Entry {
     /// An error that names this option's file and line, but not its value.
     pub(super) fn error(&self, complaint: &str) -> Error {
         fault(&self.path, self.line, &format!("{} {complaint}", self.name))
+    }
+
+    /// Refuses a line such as `host db1`, which the client would not start with either.
+    pub(super) fn check_name(&self) -> Result<(), Error> {
+        let is_word = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
+        if self.name.chars().all(is_word) {
+            return Ok(());
+        }
+        // What we took for the name may hold a password.
+        let why = "write an option as name=value";
+        Err(fault(&self.path, self.line, why))
     }
 
     /// Its name in lower case, with `-` for `_` and without `loose-`.
@@ -116,25 +124,18 @@ impl Reader {
         if self.open.len() > MAX_DEPTH {
             return refuse(&format!("is more than {MAX_DEPTH} includes deep"));
         }
-        if metadata.file_type().is_fifo() {
-            return refuse("is a pipe; use a file, which can be read again on each connect");
-        }
         // The client skips such a file. Going on without its ssl-mode would be weaker than asked.
         if metadata.is_file() && metadata.mode() & 0o002 != 0 {
             return refuse("is world-writable, so anyone could redirect the login; chmod o-w it");
         }
-        let mut text = Vec::new();
-        let room = MAX_BYTES - self.bytes;
-        File::open(path)
-            .and_then(|file| file.take(room as u64 + 1).read_to_end(&mut text))
-            .map_err(|cause| unreadable(path, &cause))?;
-        if text.len() > room {
-            return refuse("takes the option files past their limit of 1 MiB");
-        }
+        let text = small_file::read(path).map_err(|cause| unreadable(path, &cause))?;
         if text.contains(&0) {
             return refuse("is UTF-16 or binary, like .mylogin.cnf; save it as UTF-8 text");
         }
         self.bytes += text.len();
+        if self.bytes > small_file::MAX_BYTES {
+            return refuse("takes the option files past their limit of 1 MiB");
+        }
         self.open.push(identity);
         self.lines(&path.into(), &text)?;
         self.open.pop();
@@ -142,7 +143,6 @@ impl Reader {
     }
 
     fn lines(&mut self, path: &Rc<Path>, text: &[u8]) -> Result<(), Error> {
-        let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
         let mut in_our_group = None;
         for (line, text) in (1..).zip(text.split(|&byte| byte == b'\n')) {
             let text = text.trim_ascii();

@@ -4,13 +4,14 @@ use std::net::Ipv6Addr;
 use std::os::unix::ffi::OsStringExt;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
-use std::{env, fmt, fs};
+use std::{env, fmt};
 
 use super::Error;
 use super::auth::PublicKey;
 use super::option_file::{self, Entry};
 use super::tls::Tls;
 use super::tls_options::TlsOptions;
+use crate::small_file;
 
 const PASSWORD_VARIABLE: &str = "MYSQLIO_EXPORTER_PASSWORD";
 const DEFAULT_PORT: u16 = 3306;
@@ -47,6 +48,7 @@ impl Args {
             *warned = file.warnings;
         }
         let entries = file.entries.as_slice();
+        entries.iter().try_for_each(Entry::check_name)?;
 
         let address = match self.address.as_deref().filter(|text| !text.is_empty()) {
             Some(text) => Address::from_flag(text)?,
@@ -219,6 +221,7 @@ fn password(entries: &[Entry]) -> Result<Password, Error> {
 }
 
 fn server_key(entries: &[Entry]) -> Result<Option<PublicKey>, Error> {
+    // The client takes the name with or without `-path`.
     let is_key = |entry: &&Entry| entry.key().starts_with("server-public-key");
     let Some(entry) = entries.iter().rfind(is_key) else {
         return Ok(None);
@@ -226,7 +229,8 @@ fn server_key(entries: &[Entry]) -> Result<Option<PublicKey>, Error> {
     let Some(path) = entry.path()? else {
         return Ok(None);
     };
-    let pem = fs::read(path).map_err(|cause| entry.error(&format!("cannot be read: {cause}")))?;
+    let pem = small_file::read(&path);
+    let pem = pem.map_err(|cause| entry.error(&format!("cannot be read: {cause}")))?;
     let key = PublicKey::from_pem(&pem);
     Ok(Some(key.ok_or_else(|| {
         entry.error("holds no RSA public key in PEM form")

@@ -11,6 +11,8 @@ use rustix::io::Errno;
 use rustix::net::addr::SocketAddrArg;
 use rustix::net::sockopt::{self, Timeout};
 use rustix::net::{self, AddressFamily, RecvFlags, SendFlags, SocketFlags, SocketType};
+use tokio::net::UnixStream;
+use tokio::runtime;
 
 use super::Error;
 use super::options::Address;
@@ -119,12 +121,16 @@ impl Socket {
         })
     }
 
-    /// The process that listens on a Unix socket, if it is in our PID namespace.
-    pub fn peer_pid(&self) -> Option<u32> {
-        // rustix has this too, but cannot represent the PID 0 of a peer in another namespace.
-        use nix::sys::socket::{getsockopt, sockopt::PeerCredentials};
-        let pid = getsockopt(&self.fd, PeerCredentials).ok()?.pid();
-        u32::try_from(pid).ok().filter(|&pid| pid != 0)
+    /// The process that listens on a Unix socket; 0 if it is in another PID namespace.
+    pub fn peer_pid(&self) -> io::Result<Option<u32>> {
+        // Through tokio: rustix cannot represent the PID 0 of a peer in another namespace.
+        let runtime = runtime::Builder::new_current_thread().enable_io().build()?;
+        let _context = runtime.enter();
+        rustix::io::ioctl_fionbio(&self.fd, true)?;
+        let copy = self.fd.try_clone();
+        let peer = copy.and_then(|fd| UnixStream::from_std(fd.into())?.peer_cred());
+        rustix::io::ioctl_fionbio(&self.fd, false)?;
+        Ok(peer?.pid().and_then(|pid| u32::try_from(pid).ok()))
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use rustls::client::Resumption;
 use rustls::crypto::CryptoProvider;
-use rustls::pki_types::pem::{self, PemObject};
+use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer, ServerName};
 use rustls::sign::{CertifiedKey, SingleCertAndKey};
 use rustls::{AlertDescription, CertificateError, CipherSuite, ClientConfig, ClientConnection};
@@ -17,6 +17,7 @@ use super::Error;
 use super::certificate::{self, Verifier};
 use super::options::Address;
 use super::tls_options::{Mode, TlsOptions};
+use crate::small_file;
 
 /// How to set up TLS with one server.
 #[derive(Debug)]
@@ -178,10 +179,9 @@ fn identity(
         return Ok(None);
     };
     let chain = certificates("ssl-cert", certificate)?;
-    let secret = PrivateKeyDer::from_pem_file(key).map_err(|error| match error {
-        pem::Error::Io(cause) => unusable("ssl-key", key, &cause),
-        _ => unusable("ssl-key", key, &"it holds no unencrypted key in PEM form"),
-    })?;
+    let pem = small_file::read(key).map_err(|cause| unusable("ssl-key", key, &cause))?;
+    let secret = PrivateKeyDer::from_pem_slice(&pem)
+        .map_err(|_| unusable("ssl-key", key, &"it holds no unencrypted key in PEM form"))?;
     let signer = provider.key_provider.load_private_key(secret);
     let kinds = "it is not RSA of 2048 to 4096 bits, ECDSA P-256 or P-384, or Ed25519";
     let signer = signer.map_err(|_| unusable("ssl-key", key, &kinds))?;
@@ -194,9 +194,9 @@ fn identity(
 
 /// At least one certificate.
 fn certificates(option: &str, path: &Path) -> Result<Vec<CertificateDer<'static>>, Error> {
-    match CertificateDer::pem_file_iter(path).and_then(Iterator::collect::<Result<Vec<_>, _>>) {
+    let pem = small_file::read(path).map_err(|cause| unusable(option, path, &cause))?;
+    match CertificateDer::pem_slice_iter(&pem).collect::<Result<Vec<_>, _>>() {
         Ok(found) if !found.is_empty() => Ok(found),
-        Err(pem::Error::Io(cause)) => Err(unusable(option, path, &cause)),
         _ => Err(unusable(option, path, &"it holds no PEM certificate")),
     }
 }
