@@ -1,11 +1,22 @@
 //! Logins to real servers by every transport and method.
 
+mod authentication;
+mod exporter;
+mod grants;
+mod scripted;
+mod tls;
+
+use std::fs;
 use std::sync::Arc;
 use std::time::Duration;
 
+use anyhow::Result;
 use clap::Parser;
-use lab::{Build, Server};
-use mysqlio_exporter::mysql::client::{Args, Connection, Patience};
+use lab::{Build, Certificates, Server, ServerBuilder};
+use mysqlio_exporter::mysql::client::{Args, Connection, Error, Patience};
+use tempfile::NamedTempFile;
+
+const BINARY: &str = env!("CARGO_BIN_EXE_mysqlio_exporter");
 
 #[derive(Parser)]
 struct Flags {
@@ -13,33 +24,60 @@ struct Flags {
     args: Args,
 }
 
-#[test]
-fn default_settings_reach_every_build() {
-    for build in [Build::Mysql57, Build::Mysql84, Build::Mariadb] {
-        if build.skipped() {
-            continue;
-        }
-        let server = Server::builder(build).start().unwrap();
-        let file = server.dir().join("my.cnf");
-        std::fs::write(
-            &file,
-            format!(
-                "[client]\nuser={}\npassword={}\nport={}",
-                Server::USER,
-                Server::PASSWORD,
-                server.port()
-            ),
-        )
-        .unwrap();
-        let flags = Flags::parse_from(["", "--config.my-cnf", file.to_str().unwrap()]);
-        let patience = Patience {
-            notice: Duration::from_secs(3),
-            deadline: Duration::from_secs(60),
-            on_notice: Arc::new(|| ()),
-        };
-        let mut connection = Connection::open(&flags.args.load().unwrap(), patience).unwrap();
-        println!("{} {}", connection.server_version(), connection.transport());
-        let rows = connection.query("SELECT 1, NULL").unwrap();
-        assert_eq!(rows, [[Some("1".to_owned()), None]]);
-    }
+/// Connects by an option file with these lines in `[client]`, below the lab's account.
+fn connect(lines: &str) -> Result<Connection, Error> {
+    let (user, password) = (Server::USER, Server::PASSWORD);
+    let file = NamedTempFile::new().expect("a temporary file");
+    let text = format!("[client]\nuser={user}\npassword={password}\n{lines}\n");
+    fs::write(&file, text).expect("an option file");
+    let flag = format!("--config.my-cnf={}", file.path().display());
+    let patience = Patience {
+        notice: Duration::from_secs(30),
+        deadline: Duration::from_secs(60),
+        on_notice: Arc::new(|| ()),
+    };
+    Connection::open(&Flags::parse_from(["", &flag]).args.load()?, patience)
+}
+
+fn tcp(server: &Server) -> String {
+    format!("host=127.0.0.1\nport={}", server.port())
+}
+
+fn socket(server: &Server) -> String {
+    format!("socket={}", server.socket().display())
+}
+
+/// Logs in, and returns the TLS version that the server sees; it is empty without TLS.
+#[track_caller]
+fn accepted(lines: &str) -> String {
+    let mut connection = connect(lines).unwrap_or_else(|error| panic!("{lines}: {error}"));
+    let rows = connection.query("SHOW SESSION STATUS LIKE 'Ssl_version'");
+    rows.expect("an answer")[0][1].clone().unwrap_or_default()
+}
+
+#[track_caller]
+fn refused(lines: &str, reason: &str, words: &str) {
+    let problem = connect(lines).expect_err(lines).problem();
+    let as_expected = problem.reason == reason && problem.message.contains(words);
+    assert!(as_expected, "{lines}: {problem:?}");
+    assert!(!problem.message.contains(Server::PASSWORD), "{problem:?}");
+}
+
+/// A server that shows `server.pem` and trusts clients signed by `ca.pem`.
+fn with_tls(build: Build, certificates: &Certificates) -> ServerBuilder {
+    let path = |file| certificates.path(file).display().to_string();
+    Server::builder(build)
+        .redo(32)
+        .option(format!("--ssl-ca={}", path("ca.pem")))
+        .option(format!("--ssl-cert={}", path("server.pem")))
+        .option(format!("--ssl-key={}", path("server.key")))
+}
+
+/// The builds among these that are installed.
+fn installed(builds: &[Build]) -> impl Iterator<Item = Build> {
+    builds.iter().copied().filter(|build| !build.skipped())
+}
+
+fn start(build: Build) -> Result<Server> {
+    Server::builder(build).redo(32).start()
 }

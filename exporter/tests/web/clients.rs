@@ -1,0 +1,64 @@
+//! Slow, large and many clients starve neither sampling nor a real scrape.
+
+use std::io::Write;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use lab::{Build, Exporter, Process, Server, wait_for};
+
+use crate::{BINARY, ask, command, kept, open, rest, status};
+
+#[test]
+fn headers_are_capped() -> Result<()> {
+    let exporter = Exporter::spawn(&mut command()?)?;
+    for (kibibytes, code) in [(15, "200"), (17, "431"), (40, "431")] {
+        let header = format!("Cookie: {}\r\n", "x".repeat(kibibytes << 10));
+        assert_eq!(status(&ask(&exporter, "GET /metrics", &header)?), code);
+    }
+    Ok(())
+}
+
+#[test]
+fn silent_trickling_and_idle_clients_are_cut_off() -> Result<()> {
+    let exporter = Exporter::spawn(&mut command()?)?;
+    let start = Instant::now();
+    let (mut idle, mut silent) = (kept(&exporter)?, open(&exporter)?);
+    let mut trickling = open(&exporter)?;
+    trickling.write_all(b"GET /metrics HTTP/1.1\r\nCookie: ")?;
+    wait_for("a hang-up", 60, || trickling.write_all(b"x").err())?;
+    assert_eq!(rest(&mut silent)?, "");
+
+    assert_eq!(rest(&mut idle)?, "");
+    let outlasts_a_slow_scraper = start.elapsed() > Duration::from_secs(60);
+    assert!(outlasts_a_slow_scraper);
+    Ok(())
+}
+
+#[test]
+fn more_clients_than_descriptors_stop_neither_scrapes_nor_a_reconnect() -> Result<()> {
+    let server = Server::builder(Build::Mariadb).redo(32).start()?;
+    let mut command = Process::command("prlimit");
+    command.args(["--nofile=128", BINARY, "--mysqld.username", Server::USER]);
+    command.arg(format!("--mysqld.address={}", server.address()));
+    let exporter = Exporter::spawn(command.env("MYSQLIO_EXPORTER_PASSWORD", Server::PASSWORD))?;
+    exporter.wait_until_up()?;
+
+    // These have been answered, so only the cap can close them in the time of this test.
+    let mut crowd = (0..300)
+        .map(|_| kept(&exporter))
+        .collect::<Result<Vec<_>>>()?;
+    crowd[0].set_read_timeout(Some(Duration::from_secs(30)))?;
+    assert_eq!(rest(&mut crowd[0])?, "");
+    // This one asks and asks, and reads nothing.
+    let mut greedy = open(&exporter)?;
+    greedy.write_all(&b"GET /metrics HTTP/1.1\r\n\r\n".repeat(1000))?;
+
+    let ours = "SELECT ID FROM information_schema.PROCESSLIST WHERE USER = 'exporter'";
+    let before = server.sql(ours)?;
+    server.sql(&format!("KILL {before}"))?;
+    let is_new = |id: &String| !id.is_empty() && *id != before;
+    wait_for("a new login", 60, || server.sql(ours).ok().filter(is_new))?;
+    exporter.wait_until_up()?;
+    assert!(!exporter.process.log().contains("Too many open files"));
+    Ok(())
+}
