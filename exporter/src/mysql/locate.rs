@@ -90,18 +90,16 @@ impl Variables {
         paths.push((Role::Redo, redo));
 
         if self.get("innodb_doublewrite").is_some_and(|on| on != "OFF") {
-            // Before 8.0.20 and on MariaDB the buffer is in the system tablespace, except on
-            // Percona Server. From then on its files lie beside that tablespace by default.
-            let own = if self.0.contains_key("innodb_doublewrite_dir") {
+            let place = if self.0.contains_key("innodb_doublewrite_dir") {
                 // The server puts a `#` before a bare name, which could be a schema's.
                 self.get("innodb_doublewrite_dir").map(|directory| {
                     let bare = !directory.starts_with(['.', '#', '/']);
                     data.join(format!("{}{directory}", if bare { "#" } else { "" }))
                 })
             } else {
-                path("innodb_parallel_doublewrite_path")
+                // Before 8.0.20 and on MariaDB it is in the system tablespace, except on Percona.
+                path("innodb_parallel_doublewrite_path").or_else(|| path("innodb_data_home_dir"))
             };
-            let place = own.or_else(|| path("innodb_data_home_dir"));
             paths.push((Role::Doublewrite, place.unwrap_or_else(|| data.to_owned())));
         }
         if self.get("log_bin") == Some("ON") {
@@ -109,5 +107,62 @@ impl Variables {
             paths.extend(directory.map(|directory| (Role::Binlog, directory)));
         }
         Some(paths)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Where a server with these variables, and its data in `/data`, keeps that kind of file.
+    fn place(role: Role, settings: &str) -> Option<PathBuf> {
+        let settings = format!("datadir=/data/ innodb_doublewrite=ON {settings}");
+        let row = |pair: &str| pair.split('=').map(|cell| Some(cell.to_owned())).collect();
+        let paths = Variables::new(settings.split(' ').map(row).collect()).paths()?;
+        Some(paths.into_iter().find(|(kind, _)| *kind == role)?.1)
+    }
+
+    #[test]
+    fn each_kind_of_file_is_placed_by_the_servers_rules() {
+        use Role::{Binlog, Data, Doublewrite, Redo};
+        for (role, settings, expected) in [
+            (Data, r"datadir=C:\data\", None),
+            (
+                Redo,
+                "innodb_log_group_home_dir=./",
+                Some("/data/ib_logfile0"),
+            ),
+            (
+                Redo,
+                "innodb_log_group_home_dir=/log innodb_redo_log_capacity=1",
+                Some("/log/#innodb_redo"),
+            ),
+            (Doublewrite, "innodb_doublewrite=OFF", None),
+            (Doublewrite, "innodb_data_home_dir=/home", Some("/home")),
+            (
+                Doublewrite,
+                "innodb_data_home_dir=/home innodb_doublewrite_dir=",
+                Some("/data"),
+            ),
+            (
+                Doublewrite,
+                "innodb_doublewrite_dir=bare",
+                Some("/data/#bare"),
+            ),
+            (Doublewrite, "innodb_doublewrite_dir=/fast", Some("/fast")),
+            (
+                Doublewrite,
+                "innodb_parallel_doublewrite_path=xb",
+                Some("/data/xb"),
+            ),
+            (Binlog, "log_bin=OFF log_bin_basename=/log/bin", None),
+            (Binlog, "log_bin=ON log_bin_basename=/log/bin", Some("/log")),
+        ] {
+            assert_eq!(
+                place(role, settings),
+                expected.map(PathBuf::from),
+                "{settings}"
+            );
+        }
     }
 }
