@@ -66,8 +66,7 @@ impl Limits {
                 continue;
             };
             let has = |name: &str| controllers.split(',').any(|controller| controller == name);
-            // Beside version 1, version 2 is mounted elsewhere and has none of these controllers.
-            if controllers.is_empty() && groups.lines().count() == 1 {
+            if controllers.is_empty() {
                 for directory in lineage(&root, group) {
                     limits.cap_memory(directory.join("memory.max"));
                     limits.cap_memory(directory.join("memory.high"));

@@ -173,7 +173,7 @@ fn the_tightest_cgroup_limit_counts_wherever_it_is_set() {
     let mut host = Host::with_server();
     host.write(
         &format!("proc/{PID}/cgroup"),
-        "0::/db.slice/mysql.service\n",
+        "1:net_cls:/\n0::/db.slice/mysql.service\n",
     );
     host.write("sys/fs/cgroup/db.slice/memory.max", "8000\n");
     host.write(
