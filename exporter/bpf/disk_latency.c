@@ -76,8 +76,7 @@ int on_complete(u64 *arguments) {
   probe_read_kernel_str(name.text, sizeof name.text, gendisk->disk_name);
   struct disk *disk = map_lookup_elem(&disks, &name);
   u64 now_ns = ktime_get_ns();
-  if (!disk || now_ns < start_ns)
-    return 0;
+  if (!disk || now_ns < start_ns) return 0;
 
   u64 duration_ns = now_ns - start_ns;
   u32 bucket = 0;
@@ -89,4 +88,4 @@ int on_complete(u64 *arguments) {
   return 0;
 }
 
-char license[] SECTION("license") = "GPL";
+char license_name[] SECTION("license") = "GPL";

@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod interrupts;
+mod live;
 mod process;
 mod storage;
 mod system;

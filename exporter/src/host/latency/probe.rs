@@ -56,12 +56,9 @@ impl Probe {
     fn load() -> Result<Self, Box<dyn Error>> {
         let object = aya::include_bytes_aligned!(concat!(env!("OUT_DIR"), "/disk_latency.o"));
         let bounds = BOUNDS_MICROSECONDS.map(|bound| bound * 1000);
-        let mut loader = EbpfLoader::new();
-        let mut program = loader
+        let mut program = EbpfLoader::new()
             .override_global("bounds_ns", &bounds, true)
             .load(object)?;
-        // The loader holds its own copy of the kernel's types, which are many megabytes.
-        drop(loader);
         let hook = program.program_mut("on_complete").ok_or("no program")?;
         let hook: &mut BtfTracePoint = hook.try_into()?;
         hook.load("block_rq_complete", &Btf::from_sys_fs()?)?;
