@@ -176,6 +176,7 @@ fn a_mistake_is_named_with_its_line_but_never_its_value() {
         ("password: hunter2", "line 3: write an option as name=value"),
         ("ssl-key hunter2", "line 3: write an option as name=value"),
         ("ssl-ca=/dev/zero", "larger than the limit of 1 MiB"),
+        ("user =\u{a0}mon", "line 3: user has a no-break space"),
         ("[hunter2", "line 3: the group's name lacks its ]"),
         ("password=a\rhunter2", "line 3: a lone CR"),
         ("ssl-mode=VERIFY_CA", "needs a CA"),

@@ -5,7 +5,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
+use serde_saphyr::UserMessageFormatter;
 
 use crate::small_file;
 
@@ -13,7 +14,9 @@ use crate::small_file;
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
     pub tls_server_config: Option<TlsConfig>,
+    #[serde(deserialize_with = "or_empty")]
     pub http_server_config: HttpConfig,
+    #[serde(deserialize_with = "or_empty")]
     pub basic_auth_users: BTreeMap<String, String>,
 }
 
@@ -30,7 +33,9 @@ pub struct TlsConfig {
     pub client_allowed_sans: Option<Vec<String>>,
     pub min_version: Option<Version>,
     pub max_version: Option<Version>,
+    #[serde(deserialize_with = "or_empty")]
     pub cipher_suites: Vec<String>,
+    #[serde(deserialize_with = "or_empty")]
     pub curve_preferences: Vec<Curve>,
     pub prefer_server_cipher_suites: Option<bool>,
 }
@@ -59,7 +64,15 @@ pub enum Curve {
 #[serde(default, deny_unknown_fields)]
 pub struct HttpConfig {
     pub http2: bool,
+    #[serde(deserialize_with = "or_empty")]
     pub headers: BTreeMap<String, String>,
+}
+
+/// A key with nothing below it, as when all its entries are commented out.
+fn or_empty<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
+    value: D,
+) -> Result<T, D::Error> {
+    Option::deserialize(value).map(Option::unwrap_or_default)
 }
 
 impl Config {
@@ -67,9 +80,12 @@ impl Config {
     pub fn read(path: &Path) -> Result<Self, String> {
         let bytes = small_file::read(path).map_err(|cause| cause.to_string())?;
         let text = String::from_utf8(bytes).map_err(|_| "save it as UTF-8")?;
-        let config: Option<Self> =
-            // A snippet of the file could show a key or a hash.
-            serde_saphyr::from_str(&text).map_err(|error| error.without_snippet().to_string())?;
+        // A snippet of the file could show a key or a hash.
+        let config: Option<Self> = serde_saphyr::from_str(&text).map_err(|error| {
+            error
+                .without_snippet()
+                .render_with_formatter(&UserMessageFormatter)
+        })?;
         let mut config = config.unwrap_or_default();
         let folder = path.parent().unwrap_or(Path::new(""));
         if let Some(tls) = &mut config.tls_server_config {

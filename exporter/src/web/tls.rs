@@ -52,6 +52,9 @@ impl Tls {
             .with_single_cert(chain, key)
             .map_err(|error| match error {
                 rustls::Error::InconsistentKeys(_) => "the key does not belong to the cert".into(),
+                rustls::Error::InvalidCertificate(_) => {
+                    "the cert is not valid X.509 version 3; issue it with a subjectAltName".into()
+                }
                 _ => format!("the cert and key are unusable: {error}"),
             })?;
         config.ignore_client_order = settings.prefer_server_cipher_suites.unwrap_or(true);

@@ -151,7 +151,7 @@ fn a_renewed_certificate_is_served_and_a_half_written_one_is_not() -> Result<()>
 
 #[test]
 fn a_kept_connection_ends_when_the_rules_change() -> Result<()> {
-    let site = Site::start("# Nothing yet.\n")?;
+    let site = Site::start("http_server_config:\nbasic_auth_users:\n  # nobody yet\n")?;
     let mut stream = kept(&site.exporter)?;
     site.rewrite(TLS)?;
     stream.write_all(b"GET /-/healthy HTTP/1.1\r\n\r\n")?;
@@ -216,6 +216,7 @@ fn what_would_not_be_enforced_stops_the_start() -> Result<()> {
         ("rate_limit:\n  burst: 1", "rate_limit"),
         ("basic_auth_user:\n  a: hunter2", "basic_auth_user"),
         ("basic_auth_users:\n  a: hunter2", "not a bcrypt hash"),
+        ("basic_auth_users:\n  a:", "not allowed here at line 2"),
         ("basic_auth_users: hunter2", "line 1"),
         ("basic_auth_users:\n  a: \"hunter2", "line 2"),
         ("basic_auth_users: {}\nbasic_auth_users: {}", "duplicate"),

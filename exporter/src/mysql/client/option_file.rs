@@ -58,6 +58,9 @@ impl Entry {
         let value = self.value.clone();
         let value = value.ok_or_else(|| self.error("needs a value"))?;
         let text = String::from_utf8(value).map_err(|_| self.error("is not UTF-8"))?;
+        if text.trim_matches('\u{a0}') != text {
+            return Err(self.error("has a no-break space, as from a web page; type it anew"));
+        }
         Ok(Some(text).filter(|text| !text.is_empty()))
     }
 
