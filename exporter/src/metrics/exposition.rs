@@ -155,11 +155,8 @@ fn encode_sample(encoder: &mut MetricEncoder, kind: Kind, sample: &Sample) -> fm
         }
         Sample::Number(value) => encoder.encode_gauge(value),
         Sample::Histogram(histogram) => {
-            // The encoder writes `f64::MAX` as `+Inf`.
-            let buckets = histogram.buckets.iter();
-            let buckets: Vec<_> = buckets.map(|&(le, n)| (le.min(f64::MAX), n)).collect();
             let (sum, count) = (histogram.sum_seconds, histogram.count());
-            encoder.encode_histogram::<NoLabelSet>(sum, count, &buckets, None)
+            encoder.encode_histogram::<NoLabelSet>(sum, count, &histogram.buckets, None)
         }
     }
 }

@@ -12,6 +12,9 @@ pub type Outcome<T> = Result<T, Problem>;
 /// The privilege behind InnoDB's monitors and status text.
 pub const PROCESS: &str = "PROCESS ON *.*";
 
+/// The reason given for a denied statement.
+pub const MISSING_GRANT: &str = "missing_grant";
+
 /// Access to a schema, a table, a column or an operation is denied.
 const DENIED: [u16; 4] = [1044, 1142, 1143, 1227];
 
@@ -90,8 +93,14 @@ impl Session {
                 },
             }
         }
-        let mend = format!("run: GRANT {grant} TO {};", self.account);
-        Ok(Err(Problem::broken("missing_grant", mend)))
+        Ok(Err(self.ask_for(&[grant])))
+    }
+
+    /// The problem of lacking these grants, with the statements that mend it.
+    pub fn ask_for(&self, grants: &[&str]) -> Problem {
+        let statement = |grant| format!(" GRANT {grant} TO {};", self.account);
+        let statements: String = grants.iter().map(statement).collect();
+        Problem::broken(MISSING_GRANT, format!("run:{statements}"))
     }
 
     /// Whether a new login is worth a try: global privileges take effect only then.

@@ -1,7 +1,7 @@
 //! The server's own distribution of statement durations.
 
 use super::client::{Error, Row};
-use super::session::{Outcome, Session};
+use super::session::{MISSING_GRANT, Outcome, Session};
 use super::settings::Settings;
 use super::{number, text};
 use crate::health::Problem;
@@ -104,8 +104,13 @@ impl Statements {
         let rows = match session.privileged(&both, HISTORY_GRANT)? {
             Ok(rows) => rows,
             Err(no_history) => {
-                let rows = session.privileged(HISTOGRAM, HISTOGRAM_GRANT)?;
-                return Ok(rows.map(|rows| (buckets(&rows), Err(no_history))));
+                return Ok(match session.privileged(HISTOGRAM, HISTOGRAM_GRANT)? {
+                    Ok(rows) => Ok((buckets(&rows), Err(no_history))),
+                    Err(problem) if problem.reason == MISSING_GRANT => {
+                        Err(session.ask_for(&[HISTOGRAM_GRANT, HISTORY_GRANT]))
+                    }
+                    Err(problem) => Err(problem),
+                });
             }
         };
         let mut durations = Vec::new();

@@ -163,17 +163,10 @@ fn a_missing_grant_costs_only_its_own_metrics(build: Build) -> Result<()> {
     assert_eq!(bare.get("mysqlio_query_duration_seconds_count"), None);
 
     // The log says what to run, and running that is enough.
-    for _ in 0..2 {
-        let log = watch.exporter.process.log();
-        let grants = log
-            .lines()
-            .filter_map(|line| line.split_once("run: GRANT "));
-        for (_, grant) in grants {
-            server.sql(&format!("GRANT {grant}"))?;
+    for line in watch.exporter.process.log().lines() {
+        if let Some((_, grants)) = line.split_once("missing_grant: run: ") {
+            server.sql(grants)?;
         }
-        watch.until("the monitors", |now| {
-            now.get(r#"mysqlio_collector_up{collector="monitors"}"#) == Some(1.0)
-        })?;
     }
     let mended = watch.until("no denial", |now| !now.text.contains("missing_grant"))?;
     assert_eq!(
@@ -247,22 +240,19 @@ fn one_second_fsyncs_leave_one_connection_and_a_reason_or_a_reading(build: Build
 
 on_builds!(no_statement_joins_one_that_is_stuck: Mysql84);
 fn no_statement_joins_one_that_is_stuck(build: Build) -> Result<()> {
-    let server = Server::builder(build).recipe(Recipe::Storm);
-    let server = server.fsync_delay(Duration::ZERO).start()?;
+    let server = Server::builder(build).fsync_delay(Duration::ZERO).start()?;
     let mut watch = Watch::on(&server)?;
-    let _load = server.load()?;
-    watch.until("an emergency", |now| now.episodes() > Some(0.0))?;
 
-    // Someone else's SHOW ENGINE INNODB STATUS waits for the log, holding what our status needs.
+    // The first statement holds the log through an fsync. The second, as another monitor would
+    // send it, waits for the log while holding what our status needs.
     server.set_fsync_delay(Duration::from_secs(600))?;
-    let mut other_monitor = Process::command(build.client());
-    other_monitor
-        .args(["--no-defaults", "-uroot", "--socket"])
-        .arg(server.socket());
-    other_monitor
-        .arg("-e")
-        .arg("SHOW ENGINE INNODB STATUS; DO SLEEP(1);".repeat(60));
-    let _other_monitor = Process::spawn(&mut other_monitor, &server.dir().join("monitor.log"))?;
+    let in_background = |sql: &str| {
+        let mut client = Process::command(build.client());
+        client.args(["--no-defaults", "-uroot", "-e", sql, "--socket"]);
+        Process::spawn(client.arg(server.socket()), &server.dir().join("other.log"))
+    };
+    let _holder = in_background("ALTER INSTANCE DISABLE INNODB REDO_LOG")?;
+    let _monitor = in_background(&"SHOW ENGINE INNODB STATUS; DO SLEEP(0.5);".repeat(200))?;
     watch.until_down("timeout")?;
 
     wait_for("a second connection", 90, || {
@@ -278,9 +268,7 @@ fn no_statement_joins_one_that_is_stuck(build: Build) -> Result<()> {
     wait_for("the stuck one to end", 90, || {
         (connections(&server).ok()?.len() == 1).then_some(())
     })?;
-    watch
-        .until("recovery", |now| now.limit("sync").is_some())
-        .map(drop)
+    watch.exporter.wait_until_up().map(drop)
 }
 
 #[test]

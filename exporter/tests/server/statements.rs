@@ -46,7 +46,7 @@ fn our_own_statements_are_not_counted(build: Build) -> Result<()> {
     );
 
     user.query("DO SLEEP(0.2); DO SLEEP(0.2); DO SLEEP(0.2)")?;
-    let slow = |now: &Scrape| between(now, "0.199526", "1.0");
+    let slow = |now: &Scrape| between(now, "0.199526", "1");
     let seen = watch.until("the slow statements", |now| slow(now) == Some(3.0))?;
     assert_eq!(
         seen.get("mysqlio_statements_total"),
@@ -80,10 +80,10 @@ fn mariadb_says_how_many_statements_were_ours_and_survives_a_flush() -> Result<(
 
     server.sql("DO SLEEP(0.2)")?;
     watch.until("the slow statement", |now| {
-        between(now, "0.1", "1.0") >= Some(1.0)
+        between(now, "0.1", "1") >= Some(1.0)
     })?;
     server.sql("FLUSH QUERY_RESPONSE_TIME")?;
-    assert!(between(&after(&mut watch, 6.5)?, "0.1", "1.0") >= Some(1.0));
+    assert!(between(&after(&mut watch, 6.5)?, "0.1", "1") >= Some(1.0));
 
     server.sql("SET GLOBAL query_response_time_stats = OFF")?;
     let off = watch.until("no source", |now| {
