@@ -59,7 +59,8 @@ pub fn start(
     })?;
 
     let (latest, mut mysqld) = (published.host.clone(), None);
-    let mut schedule = Every::new(HOST_INTERVAL, Instant::now());
+    // The server's description brings the first sample forward.
+    let mut schedule = Every::new(HOST_INTERVAL, Instant::now() + HOST_INTERVAL);
     repeat("host", move || {
         if let Ok(description) = descriptions.recv_timeout(schedule.next - Instant::now()) {
             mysqld = description;

@@ -243,6 +243,10 @@ fn no_statement_joins_one_that_is_stuck(build: Build) -> Result<()> {
     let server = Server::builder(build).fsync_delay(Duration::ZERO).start()?;
     let mut watch = Watch::on(&server)?;
 
+    // In this stall a connection that closes hangs too, so the test keeps one.
+    let mut admin = server.session()?;
+    admin.query("DO 1")?;
+
     // The first statement holds the log through an fsync. The second, as another monitor would
     // send it, waits for the log while holding what our status needs.
     server.set_fsync_delay(Duration::from_secs(600))?;
@@ -255,18 +259,21 @@ fn no_statement_joins_one_that_is_stuck(build: Build) -> Result<()> {
     let _monitor = in_background(&"SHOW ENGINE INNODB STATUS; DO SLEEP(0.5);".repeat(200))?;
     watch.until_down("timeout")?;
 
+    let mut ours = |condition: &str| {
+        let sql = format!(
+            "SELECT ID FROM information_schema.PROCESSLIST WHERE USER = 'exporter' AND {condition}"
+        );
+        admin.query(&sql).expect("the process list").len()
+    };
     wait_for("a second connection", 90, || {
-        (connections(&server).ok()?.len() == 2).then_some(())
+        (ours("TRUE") == 2).then_some(())
     })?;
     std::thread::sleep(Duration::from_secs(4));
-    let stuck = server.sql(
-        "SELECT COUNT(*) FROM information_schema.PROCESSLIST \
-         WHERE USER = 'exporter' AND COMMAND = 'Query' AND TIME > 1",
-    )?;
-    assert_eq!((stuck.as_str(), watch.times_logged("timeout")), ("1", 1));
+    let stuck = ours("COMMAND = 'Query' AND TIME > 1");
+    assert_eq!((stuck, watch.times_logged("timeout")), (1, 1));
     server.set_fsync_delay(Duration::ZERO)?;
     wait_for("the stuck one to end", 90, || {
-        (connections(&server).ok()?.len() == 1).then_some(())
+        (ours("TRUE") == 1).then_some(())
     })?;
     watch.exporter.wait_until_up().map(drop)
 }
