@@ -13,7 +13,8 @@ EXPORTER := target/release/mysqlio_exporter
 BENCH := cargo run --quiet --locked --package lab --bin
 JSONNET_SOURCES = $(call sources,'*.jsonnet' '*.libsonnet')
 
-.PHONY: help demo test bench fmt generate lint check test-rust release tools jsonnet-tools
+.PHONY: bench bench-detector bench-cost bench-memory bench-fleet
+.PHONY: help demo test fmt generate lint check test-rust release tools jsonnet-tools
 
 help: ## List the commands
 	@grep -hE '^[a-z-]+::? .*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | sort | expand -t 16
@@ -26,9 +27,11 @@ demo: ## Watch a real server hit emergency flushing and the alert arrive; DEMO_S
 
 test: lint check test-rust ## Run every check and test, as CI does
 
-bench:: tools release ## Measure accuracy and cost; takes about an hour
+bench:: bench-detector bench-cost bench-memory bench-fleet ## Run every benchmark; takes over an hour
+
+bench-detector bench-cost bench-memory bench-fleet: tools release
 	@tools/install.sh go newest
-	$(BENCH) bench-detector $(EXPORTER)
+	MYSQLIO_NEWEST=1 $(BENCH) $@ $(EXPORTER)
 
 release:
 	cargo build --locked --release

@@ -13,6 +13,7 @@ mod scrape;
 mod server;
 mod session;
 mod stock;
+mod targets;
 pub mod tools;
 mod webhook;
 
@@ -22,8 +23,9 @@ pub use exporter::Exporter;
 pub use load::Load;
 pub use process::{Process, Signal, free_port, output, wait_for};
 pub use prometheus::{Alertmanager, Prometheus, PrometheusBuilder};
-pub use scrape::{Scrape, Series, http_get};
+pub use scrape::{Scrape, Series, agent, http_get};
 pub use server::{Recipe, Server, ServerBuilder};
 pub use session::Session;
 pub use stock::StockExporter;
+pub use targets::{Targets, median};
 pub use webhook::{Notification, Webhook};

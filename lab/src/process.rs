@@ -79,11 +79,15 @@ impl Process {
     /// CPU time of its living threads.
     pub fn cpu_time(&self) -> Result<Duration> {
         let threads = fs::read_dir(format!("/proc/{}/task", self.pid()))?;
-        let nanoseconds = threads.filter_map(|thread| {
-            let stat = fs::read_to_string(thread.ok()?.path().join("schedstat")).ok()?;
-            stat.split(' ').next()?.parse::<u64>().ok()
-        });
-        Ok(Duration::from_nanos(nanoseconds.sum()))
+        let ids = threads.filter_map(|thread| thread.ok()?.file_name().to_str()?.parse().ok());
+        Ok(ids.filter_map(|id| self.thread_cpu_time(id).ok()).sum())
+    }
+
+    /// CPU time of one of its threads.
+    pub fn thread_cpu_time(&self, id: u32) -> Result<Duration> {
+        let stat = fs::read_to_string(format!("/proc/{}/task/{id}/schedstat", self.pid()))?;
+        let nanoseconds = stat.split(' ').next().unwrap_or_default();
+        Ok(Duration::from_nanos(nanoseconds.parse()?))
     }
 
     /// A memory figure of `/proc/PID/status`, such as `VmRSS` or `VmHWM`, in bytes.

@@ -18,6 +18,7 @@ pub struct PrometheusBuilder {
     jobs: BTreeMap<String, Vec<Value>>,
     rule_files: Vec<PathBuf>,
     storage: Option<PathBuf>,
+    flags: Vec<String>,
 }
 
 impl PrometheusBuilder {
@@ -53,6 +54,12 @@ impl PrometheusBuilder {
         self
     }
 
+    /// Adds a command-line flag.
+    pub fn flag(mut self, flag: &str) -> Self {
+        self.flags.push(flag.to_owned());
+        self
+    }
+
     /// Starts it.
     pub fn start(mut self) -> Result<Prometheus> {
         let jobs = self.jobs.iter();
@@ -64,6 +71,7 @@ impl PrometheusBuilder {
         let storage = self.storage.unwrap_or_else(|| dir.path().join("data"));
         let mut command = Process::command(tools::monitoring_program("prometheus", "prometheus"));
         command.arg(format!("--storage.tsdb.path={}", storage.display()));
+        command.args(self.flags);
         // Debian's build reads its pages from disk.
         let pages = tools::root().join("debian/usr/share/prometheus/web");
         if !tools::newest() && pages.exists() {
@@ -96,6 +104,7 @@ impl Prometheus {
             jobs: BTreeMap::new(),
             rule_files: Vec::new(),
             storage: None,
+            flags: Vec::new(),
         }
     }
 

@@ -4,7 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use crate::output;
 
@@ -17,6 +17,13 @@ pub fn repository() -> &'static Path {
 /// The folder of fetched tools.
 pub fn root() -> PathBuf {
     env::var_os("MYSQLIO_TOOLS").map_or_else(|| repository().join(".tools"), PathBuf::from)
+}
+
+/// The exporter that a demo or a benchmark is to run: its first argument.
+pub fn exporter_argument() -> Result<String> {
+    env::args()
+        .nth(1)
+        .context("give the path of mysqlio_exporter")
 }
 
 /// A program from the distribution's packages.

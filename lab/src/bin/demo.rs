@@ -37,7 +37,7 @@ fn main() -> ExitCode {
 }
 
 fn run(interrupted: &Arc<AtomicBool>) -> Result<()> {
-    let binary = env::args().nth(1).context("usage: demo EXPORTER")?;
+    let binary = lab::tools::exporter_argument()?;
     let seconds = env::var("DEMO_SECONDS")
         .ok()
         .filter(|text| !text.is_empty());
