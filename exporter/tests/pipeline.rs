@@ -54,7 +54,7 @@ fn a_storm_is_delivered_with_the_server_and_the_numbers() -> Result<()> {
     .map(drop)
 }
 
-/// Of 400 statements, 75% take 12 ms, 20% take 42 ms and 5% take 210 ms.
+/// Of 200 statements, 75% sleep 42 ms, 20% sleep 110 ms and 5% sleep 420 ms.
 fn a_known_mix_gives_its_percentiles(build: Build) -> Result<()> {
     if build.skipped() {
         return Ok(());
@@ -71,25 +71,36 @@ fn a_known_mix_gives_its_percentiles(build: Build) -> Result<()> {
         .start()?;
     prometheus.wait_for_series("mysqlio_query_duration_seconds_count")?;
 
-    let mix = [(0.012, 300), (0.042, 80), (0.21, 20)];
-    server.sql(
-        &mix.map(|(seconds, times)| format!("DO SLEEP({seconds});").repeat(times))
+    // On a busy machine a sleep runs over, so each statement says how long it really took.
+    let timed = |seconds| {
+        format!("SELECT SLEEP({seconds}) + TIMESTAMPDIFF(MICROSECOND, NOW(6), SYSDATE(6)) / 1e6;")
+    };
+    let mix = [(0.042, 150), (0.11, 40), (0.42, 10)];
+    let took = server.sql(
+        &mix.map(|(seconds, times)| timed(seconds).repeat(times))
             .concat(),
     )?;
+    let mut took = took
+        .lines()
+        .map(str::parse)
+        .collect::<Result<Vec<f64>, _>>()?;
+    took.sort_by(f64::total_cmp);
     prometheus.wait_for_series(
         "mysqlio_query_duration_seconds_count - ignoring (layout) \
-         mysqlio_query_duration_own_statements_total >= 400",
+         mysqlio_query_duration_own_statements_total >= 200",
     )?;
-    for (quantile, seconds) in [(0.5, 0.012), (0.9, 0.042), (0.99, 0.21)] {
+    for (percent, slept) in [(50, 0.042), (90, 0.11), (99, 0.42)] {
+        let (quantile, seconds) = (percent as f64 / 100.0, took[2 * percent - 1]);
+        assert!(seconds >= slept, "{took:?}");
         let buckets = "sum by (le) (increase(mysqlio_query_duration_seconds_bucket[10m]))";
         let found =
             prometheus.query(&format!("histogram_quantile({quantile}, {buckets})"))?[0].value;
-        // Within a bucket, and on a busy machine a sleep can end in the next.
-        let factor = if build == Build::Mariadb { 10.0 } else { 1.26 };
-        let expected = seconds / factor..seconds * factor * 1.26;
+        let bucket = if build == Build::Mariadb { 10.0 } else { 1.26 };
+        // The server's timer also covers the answer's way out.
+        let expected = seconds / bucket..(seconds + 0.01) * bucket;
         assert!(
             expected.contains(&found),
-            "quantile {quantile} is {found} s"
+            "p{percent} is {found} s, not {seconds}"
         );
     }
     Ok(())

@@ -42,3 +42,43 @@ pub fn render(
     }
     out
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+    use std::time::Instant;
+
+    use crate::innodb::version::Version;
+    use crate::mysql::status::Status;
+    use crate::sampler::checkpoint::design;
+    use crate::sampler::snapshot::{CHECKPOINT, Sample, Snapshot};
+
+    fn exposition(is_aurora: bool) -> String {
+        let (now, status) = (Instant::now(), Status::default());
+        let version = Version::parse("8.0.32", "", is_aurora).unwrap();
+        let mut snapshot = Snapshot::new(now);
+        snapshot.health.record(CHECKPOINT, design(version, &status));
+        let sample = Sample {
+            version,
+            settings: Arc::default(),
+            status,
+            asked: now,
+            answered: now,
+        };
+        snapshot.observe(sample, 0);
+        super::render(&snapshot, None, now).into_text()
+    }
+
+    #[test]
+    fn aurora_has_a_reason_in_place_of_the_checkpoint_series() {
+        let reason = r#"{collector="checkpoint",reason="aurora"} 1"#;
+        for is_aurora in [true, false] {
+            let text = exposition(is_aurora);
+            assert!(text.contains("\nmysqlio_up 1"));
+            assert_eq!(text.contains(reason), is_aurora);
+            for name in ["mysqlio_flush_state", "mysqlio_emergency_flush"] {
+                assert_eq!(text.contains(name), !is_aurora);
+            }
+        }
+    }
+}
