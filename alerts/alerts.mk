@@ -1,8 +1,34 @@
-RULE_FILES := alerts/rules.yml alerts/advice.yml
-render_alerts = $(JSONNET_BIN)/jsonnet --string --create-output-dirs --multi $(1) alerts/src/files.jsonnet
+RULE_TESTS := target/rule-tests
+PROMTOOL = $(if $(MYSQLIO_NEWEST),$(MYSQLIO_TOOLS)/newest,$(BIN))/promtool
+render_alerts = $(JSONNET_BIN)/jsonnet --string --create-output-dirs --multi $(1) alerts/src/files.jsonnet >/dev/null
+
+# $(call check_drift,RENDER) fails if a file that $(call RENDER,DIR) writes differs from the committed one.
+check_drift = fresh=$$(mktemp -d); trap 'rm -r "$$fresh"' EXIT; $(call $(1),"$$fresh"); \
+	find "$$fresh" -type f -printf '%P\n' | xargs -I {} diff --brief {} "$$fresh/{}" \
+	|| { echo "Run make generate."; exit 1; }
+
+.PHONY: test-rules bench-advice
 
 generate::
-	$(call render_alerts,.) >/dev/null
+	$(call render_alerts,.)
 
-check::
-	$(BIN)/promtool check rules --lint-fatal $(RULE_FILES)
+lint::
+	$(JSONNET_BIN)/jsonnet-lint alerts/src/files.jsonnet alerts/tests/suite.jsonnet
+
+check:: test-rules
+	@$(call check_drift,render_alerts)
+	alerts/check-runbooks.sh
+
+test-rules: tools jsonnet-tools ## Test the alert rules; MYSQLIO_NEWEST=1 uses Prometheus 3
+	$(PROMTOOL) check rules --lint-fatal alerts/rules.yml alerts/advice.yml
+	@rm -rf $(RULE_TESTS)
+	$(JSONNET_BIN)/jsonnet --create-output-dirs --multi $(RULE_TESTS) alerts/tests/suite.jsonnet >/dev/null
+	$(PROMTOOL) test rules $(RULE_TESTS)/*.test.json
+
+# The advice tests render the rules with shorter windows.
+test-rust: jsonnet-tools
+
+bench:: bench-advice
+
+bench-advice: tools jsonnet-tools release
+	$(BENCH) $@ $(EXPORTER)

@@ -4,7 +4,7 @@ groups:
   rules:
   - alert: "MySQLDiskLatencyHigh"
     annotations:
-      dashboard_url: "/d/mysqlio-disk?var-job={{ $labels.job | urlquery }}&var-instance={{ $labels.instance | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}"
+      dashboard_url: "/d/mysqlio-disk?var-job={{ $labels.job | urlquery }}&var-instance={{ $labels.instance | urlquery }}&var-cluster={{ with $labels.cluster }}{{ . | urlquery }}{{ else }}none{{ end }}"
       description: "{{ $server := printf \"job=%q, instance=%q, cluster=%q, device=%q, operation=%q\" $labels.job $labels.instance $labels.cluster $labels.device $labels.operation }}The mean has been over 50ms for the last 15 minutes{{ $found := query (printf `rate(mysqlio_disk_operations_total{%[1]s}[5m])` $server) }}{{ if eq (len $found) 1 }}{{ range $found }}, now at {{ .Value | printf \"%.0f\" }} IOPS{{ end }}{{ end }}. If IOPS are flat, the volume is at its cap: raise it or send less. If they are low, suspect the disk, a RAID rebuild or another user of it."
       runbook_url: "alerts/runbooks/MySQLDiskLatencyHigh.md"
       summary: "A {{ $labels.operation }} on {{ $labels.device }} under {{ $labels.instance }}{{ with $labels.cluster }} in {{ . }}{{ end }} takes {{ $value | humanizeDuration }} on average."
@@ -17,7 +17,7 @@ groups:
   rules:
   - alert: "InnoDBEmergencyFlushing"
     annotations:
-      dashboard_url: "/d/mysqlio-checkpoint?var-job={{ $labels.job | urlquery }}&var-instance={{ $labels.instance | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}"
+      dashboard_url: "/d/mysqlio-checkpoint?var-job={{ $labels.job | urlquery }}&var-instance={{ $labels.instance | urlquery }}&var-cluster={{ with $labels.cluster }}{{ . | urlquery }}{{ else }}none{{ end }}"
       description: "{{ $server := printf \"job=%q, instance=%q, cluster=%q\" $labels.job $labels.instance $labels.cluster }}The redo log filled up, so writes slowed or stopped while InnoDB flushed pages. {{ $found := query (printf `max_over_time(mysqlio_checkpoint_age_peak_bytes{%[1]s}[10m]) / ignoring (limit) min_over_time(mysqlio_checkpoint_age_limit_bytes{limit=\"sync\", %[1]s}[10m])` $server) }}{{ if eq (len $found) 1 }}{{ range $found }}Checkpoint age peaked at {{ .Value | humanizePercentage }} of the sync limit. {{ end }}{{ end }}{{ $found := query (printf `mysqlio_redo_capacity_bytes{%[1]s}` $server) }}{{ if eq (len $found) 1 }}{{ range $found }}The redo log holds {{ .Value | humanize1024 }}B. {{ end }}{{ end }}Give the server more redo (innodb_redo_log_capacity, or innodb_log_file_size before MySQL 8.0.30 and on MariaDB), raise innodb_io_capacity_max if the disk has room, or slow down bulk writes."
       runbook_url: "alerts/runbooks/InnoDBEmergencyFlushing.md"
       summary: "InnoDB on {{ $labels.instance }}{{ with $labels.cluster }} in {{ . }}{{ end }} was in emergency flushing for {{ $value | humanizeDuration }} of the last 10 minutes."
@@ -34,7 +34,7 @@ groups:
       severity: "warning"
   - alert: "InnoDBEmergencyFlushingSustained"
     annotations:
-      dashboard_url: "/d/mysqlio-checkpoint?var-job={{ $labels.job | urlquery }}&var-instance={{ $labels.instance | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}"
+      dashboard_url: "/d/mysqlio-checkpoint?var-job={{ $labels.job | urlquery }}&var-instance={{ $labels.instance | urlquery }}&var-cluster={{ with $labels.cluster }}{{ . | urlquery }}{{ else }}none{{ end }}"
       description: "{{ $server := printf \"job=%q, instance=%q, cluster=%q\" $labels.job $labels.instance $labels.cluster }}Flushing cannot keep up with the writes. {{ $found := query (printf `sum without (state) (increase(mysqlio_flush_state_seconds_total{state=~\"blocked\", %[1]s}[10m])) > 0` $server) }}{{ if eq (len $found) 1 }}{{ range $found }}Writers were stopped for {{ .Value | humanizeDuration }}. {{ end }}{{ end }}{{ $found := query (printf `max_over_time(mysqlio_checkpoint_age_peak_bytes{%[1]s}[10m]) / ignoring (limit) min_over_time(mysqlio_checkpoint_age_limit_bytes{limit=\"sync\", %[1]s}[10m])` $server) }}{{ if eq (len $found) 1 }}{{ range $found }}Checkpoint age peaked at {{ .Value | humanizePercentage }} of the sync limit. {{ end }}{{ end }}{{ $found := query (printf `mysqlio_redo_capacity_bytes{%[1]s}` $server) }}{{ if eq (len $found) 1 }}{{ range $found }}The redo log holds {{ .Value | humanize1024 }}B. {{ end }}{{ end }}Give the server more redo (innodb_redo_log_capacity, or innodb_log_file_size before MySQL 8.0.30 and on MariaDB), raise innodb_io_capacity_max if the disk has room, or slow down bulk writes."
       runbook_url: "alerts/runbooks/InnoDBEmergencyFlushingSustained.md"
       summary: "InnoDB on {{ $labels.instance }}{{ with $labels.cluster }} in {{ . }}{{ end }} keeps stalling: {{ $value | humanizeDuration }} of the last 10 minutes in emergency flushing."
@@ -48,7 +48,7 @@ groups:
       severity: "critical"
   - alert: "InnoDBCheckpointAgeNearLimit"
     annotations:
-      dashboard_url: "/d/mysqlio-checkpoint?var-job={{ $labels.job | urlquery }}&var-instance={{ $labels.instance | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}"
+      dashboard_url: "/d/mysqlio-checkpoint?var-job={{ $labels.job | urlquery }}&var-instance={{ $labels.instance | urlquery }}&var-cluster={{ with $labels.cluster }}{{ . | urlquery }}{{ else }}none{{ end }}"
       description: "It has been above 95% for the last 10 minutes. At 100% InnoDB flushes in an emergency and writes stall. Give the server more redo (innodb_redo_log_capacity, or innodb_log_file_size before MySQL 8.0.30 and on MariaDB), raise innodb_io_capacity_max if the disk has room, or slow down bulk writes."
       runbook_url: "alerts/runbooks/InnoDBCheckpointAgeNearLimit.md"
       summary: "Checkpoint age on {{ $labels.instance }}{{ with $labels.cluster }} in {{ . }}{{ end }} is at {{ $value | humanizePercentage }} of the sync limit."
@@ -59,50 +59,38 @@ groups:
       severity: "warning"
   - alert: "InnoDBMonitoringBlind"
     annotations:
-      dashboard_url: "/d/mysqlio-overview?var-job={{ $labels.job | urlquery }}&var-instance={{ $labels.instance | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}"
+      dashboard_url: "/d/mysqlio-overview?var-job={{ $labels.job | urlquery }}&var-instance={{ $labels.instance | urlquery }}&var-cluster={{ with $labels.cluster }}{{ . | urlquery }}{{ else }}none{{ end }}"
       description: "{{ $server := printf \"job=%q, instance=%q, cluster=%q\" $labels.job $labels.instance $labels.cluster }}An emergency would go unnoticed. {{ $found := query (printf `up{%[1]s} == 0` $server) }}{{ if eq (len $found) 1 }}{{ range $found }}Prometheus cannot scrape the exporter. {{ end }}{{ end }}{{ range query (printf `mysqlio_collector_problem_info{collector=~\"mysql|checkpoint\", %[1]s}` $server) }}The {{ .Labels.collector }} collector reports: {{ .Labels.reason }}. {{ end }}Check that mysqld and the exporter run, then run \"mysqlio_exporter check\" with the flags of the exporter."
       runbook_url: "alerts/runbooks/InnoDBMonitoringBlind.md"
       summary: "Flushing on {{ $labels.instance }}{{ with $labels.cluster }} in {{ . }}{{ end }} is unobserved {{ $value | humanizePercentage }} of the time."
     expr: |
       1 - mysqlio_up == 1
       or (
-        sum without (state) (rate(mysqlio_flush_state_seconds_total{state=~"unknown"}[10m])) > 0.25
+        sum without (state) (rate(mysqlio_flush_state_seconds_total{state=~"unknown"}[20m])) > 0.25
         and sum without (state) (rate(mysqlio_flush_state_seconds_total{state=~"unknown"}[3m])) > 0
       ) or (
         1 - up == 1
         and ignoring (alertname, alertstate, alertgroup, severity)
         (last_over_time(mysqlio_up[1h]) or ALERTS{alertname="InnoDBMonitoringBlind"})
       )
+    for: "5m"
     labels:
       severity: "warning"
 - name: "mysqlio-interrupts"
   rules:
   - alert: "MySQLHostCoreSaturatedByInterrupts"
     annotations:
-      dashboard_url: "/d/mysqlio-disk?var-job={{ $labels.job | urlquery }}&var-instance={{ $labels.instance | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}"
+      dashboard_url: "/d/mysqlio-disk?var-job={{ $labels.job | urlquery }}&var-instance={{ $labels.instance | urlquery }}&var-cluster={{ with $labels.cluster }}{{ . | urlquery }}{{ else }}none{{ end }}"
       description: "{{ $server := printf \"job=%q, instance=%q, cluster=%q, cpu=%q\" $labels.job $labels.instance $labels.cluster $labels.cpu }}{{ $found := query (printf `sum without (class, routing) (rate(mysqlio_interrupts_total{routing=\"shared\", %[1]s}[5m]))` $server) }}{{ if eq (len $found) 1 }}{{ range $found }}It takes {{ .Value | printf \"%.0f\" }} storage and network interrupts a second. {{ end }}{{ end }}One core caps the I/O of the whole host. Find the lines in /proc/interrupts and spread them with irqbalance or smp_affinity; for an interface with few queues, add queues or enable RPS."
       runbook_url: "alerts/runbooks/MySQLHostCoreSaturatedByInterrupts.md"
       summary: "CPU {{ $labels.cpu }} under {{ $labels.instance }}{{ with $labels.cluster }} in {{ . }}{{ end }} is {{ $value | humanizePercentage }} busy, largely with interrupts, while the others idle."
     expr: |
-      (
-        sum without (mode) (rate(mysqlio_cpu_seconds_total{mode=~"user|system|interrupt"}[5m])) > 0.85
-      ) > ignoring (cpu) group_left () (
-        sum without (cpu) (sum without (mode) (rate(mysqlio_cpu_seconds_total{mode=~"user|system|interrupt"}[5m])))
-        - 0.5 * ((count without (cpu, mode) (mysqlio_cpu_seconds_total{mode="idle"}) > 2) - 1)
-      )
-      and sum without (class, routing) (rate(mysqlio_interrupts_total{routing="shared"}[5m])) > ignoring (cpu) group_left () (
-        3 * sum without (cpu) (sum without (class, routing) (rate(mysqlio_interrupts_total{routing="shared"}[5m])))
-        / (count without (cpu, mode) (mysqlio_cpu_seconds_total{mode="idle"}) - 1 + 3)
-      )
-      and (
-        sum without (mode) (rate(mysqlio_cpu_seconds_total{mode=~"interrupt"}[5m])) > 0.4
-        or (sum without (mode) (rate(mysqlio_cpu_seconds_total{mode=~"system|interrupt"}[5m])) > 0.7 and sum without (class, routing) (rate(mysqlio_interrupts_total{routing="shared"}[5m])) > 10000)
-      )
-      unless (
-        sum without (class, routing) (rate(mysqlio_interrupts_total{routing="local"}[5m])) > sum without (class, routing) (rate(mysqlio_interrupts_total{routing="shared"}[5m]))
-      ) > ignoring (cpu) group_left () (
-        2 * avg without (cpu) (sum without (class, routing) (rate(mysqlio_interrupts_total{routing="local"}[5m])))
-      )
+      1 - sum without (mode) (rate(mysqlio_cpu_seconds_total{mode=~"idle"}[5m])) > 0.85
+        > ignoring (cpu) group_left () (0.5 + sum without (cpu) (1 - 0.5 - sum without (mode) (rate(mysqlio_cpu_seconds_total{mode=~"idle"}[5m]))))
+      and sum without (class, routing) (rate(mysqlio_interrupts_total{routing="shared"}[5m]))
+        > ignoring (cpu) group_left () (2 * avg without (cpu) (sum without (class, routing) (rate(mysqlio_interrupts_total{routing="shared"}[5m]))))
+        > (0 * (sum without (mode) (rate(mysqlio_cpu_seconds_total{mode=~"interrupt"}[5m])) > 0.4) or 10000 + 0 * (sum without (mode) (rate(mysqlio_cpu_seconds_total{mode=~"system|interrupt"}[5m])) > 0.7))
+        > sum without (class, routing) (rate(mysqlio_interrupts_total{routing="local"}[5m])) - ignoring (cpu) group_left () avg without (cpu) (sum without (class, routing) (rate(mysqlio_interrupts_total{routing="local"}[5m])))
     for: "10m"
     labels:
       severity: "warning"
@@ -110,12 +98,12 @@ groups:
   rules:
   - alert: "MySQLStatementLatencyHigh"
     annotations:
-      dashboard_url: "/d/mysqlio-latency?var-job={{ $labels.job | urlquery }}&var-instance={{ $labels.instance | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}"
+      dashboard_url: "/d/mysqlio-latency?var-job={{ $labels.job | urlquery }}&var-instance={{ $labels.instance | urlquery }}&var-cluster={{ with $labels.cluster }}{{ . | urlquery }}{{ else }}none{{ end }}"
       description: "It has been over the objective for the last 10 minutes. Look for emergency flushing, slow disks or a hot core at the same time; without any, look for lock waits and slow queries."
       runbook_url: "alerts/runbooks/MySQLStatementLatencyHigh.md"
       summary: "p99 of statements on {{ $labels.instance }}{{ with $labels.cluster }} in {{ . }}{{ end }} is {{ $value | humanizeDuration }}; the objective is 1s."
     expr: |
-      max without (layout) (histogram_quantile(0.99, rate(mysqlio_query_duration_seconds_bucket[5m])) >= 0 unless rate(mysqlio_query_duration_seconds_count[5m]) < ignoring (layout) 11 * rate(mysqlio_query_duration_own_statements_total[5m])) > 1
+      max without (layout) (histogram_quantile(0.99, rate(mysqlio_query_duration_seconds_bucket[5m])) >= 0 unless rate(mysqlio_query_duration_seconds_count[5m]) < ignoring (layout) group_left () 11 * rate(mysqlio_query_duration_own_statements_total[5m])) > 1
       and ignoring (layout) rate(mysqlio_query_duration_seconds_count[5m]) >= 1
     for: "10m"
     labels:

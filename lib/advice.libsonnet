@@ -13,14 +13,14 @@
 //                { title, unit, expr }, or { text } where the value is no number.
 //
 // The three expressions have the labels of `when`, but are not filtered by it. Windows come from
-// the configuration, not from the scope.
+// the configuration, not from the scope. Gauges are held, so that advice outlasts a restart.
 local disks = import 'advice/disks.libsonnet';
 local flushing = import 'advice/flushing.libsonnet';
 local host = import 'advice/host.libsonnet';
 local memory = import 'advice/memory.libsonnet';
 
 function(scope)
-  local weighing = scope.over(scope.config.adviceWindow);
+  local weighing = scope.over(scope.config.adviceWindow).holding(scope.config.adviceBurstWindow);
   [
     { labels: [], group: topic.group } + advice
     + { description: std.strReplace(std.rstripChars(advice.description, '\n'), '\n', ' ') }

@@ -41,16 +41,18 @@
   checkpointAgeFor: '10m',
 
   // InnoDBMonitoringBlind: MySQL or the exporter unreachable for blindFor, or the flush state
-  // unknown for more than unknownShare of emergencyWindow.
+  // unknown for more than unknownShare of unknownWindow.
   unknownShare: 0.25,
+  unknownWindow: '20m',
   blindFor: '5m',
 
   // MySQLHostCoreSaturatedByInterrupts. All of these must hold for one core, for interruptFor.
   // It is busier than this, while the mean of the others is below that.
   hotCoreBusyShare: 0.85,
   otherCoresBusyShare: 0.5,
-  // It takes this many times the others' mean of shared storage and network interrupts.
-  hotCoreInterruptFactor: 3,
+  // It takes this many times the mean, over all cores, of shared storage and network interrupts.
+  // No core of one or two can take over twice the mean, so such hosts never alert.
+  hotCoreInterruptFactor: 2,
   // It spends this share in irq and softirq mode...
   hotCoreInterruptShare: 0.4,
   // ...or, for kernels that do not account that time, this share in the kernel at this many
@@ -79,7 +81,7 @@
 
   // Advice weighs the evidence of adviceWindow, is evaluated each adviceInterval, and is given
   // once it has held for adviceFor. A peak rate is the mean of the busiest adviceBurstWindow,
-  // which must span two scrapes or more.
+  // which must span two scrapes or more; advice outlasts a gap in scrapes that is shorter.
   adviceWindow: '1h',
   adviceBurstWindow: '5m',
   adviceInterval: '2m',
@@ -137,4 +139,21 @@
 
   // MySQLSlowRestartAhead: reading the header of each tablespace would take longer than this.
   restartScanSeconds: 120,
+
+  // The manifests of `make kubernetes`; see docs/kubernetes.md.
+  kubernetes: {
+    // Empty leaves the namespace to kubectl.
+    namespace: '',
+    // For the PrometheusRule and the PodMonitor: what your Prometheus selects them by.
+    prometheusLabels: {},
+    // For the ConfigMaps: what Grafana's sidecar selects them by, and files them under.
+    dashboardLabels: { grafana_dashboard: '1' },
+    dashboardAnnotations: {},
+    // The labels that mark pods with the sidecar, and their namespace if it is another.
+    podLabels: { mysqlio: 'enabled' },
+    podNamespace: self.namespace,
+    // Built from exporter/Dockerfile and pushed to a registry of yours.
+    exporterImage: 'localhost/mysqlio_exporter:latest',
+    mysqlImage: 'docker.io/library/mysql:8.4',
+  },
 }

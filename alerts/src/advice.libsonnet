@@ -15,6 +15,7 @@ function(config)
     severity: 'info',
     dashboard: 'tuning',
     labels: piece.labels,
+    setting: piece.setting,
     when: piece.condition,
     expr: piece.when,
     [if piece.group != 'long-term' then 'for']: config.adviceFor,

@@ -10,7 +10,7 @@ function(config)
   local scope = newScope(config, window=config.emergencyWindow);
   local signals = checkpoint(scope);
   // Three scrapes at the slowest usual interval.
-  local lately = checkpoint(scope.over('3m'));
+  local lately = checkpoint(scope.over('3m').holding('3m'));
   local own = checkpoint(rule.scope.over(config.emergencyWindow));
   local windowSeconds = duration.seconds(config.emergencyWindow);
   local window = duration.words(config.emergencyWindow);
@@ -83,7 +83,7 @@ function(config)
       severity: 'warning',
       dashboard: 'checkpoint',
       when: 'Checkpoint age stays above %g%% of the sync limit.' % (config.checkpointAgeShare * 100),
-      expr: '%s > %g' % [lately.lastAgeShare.expr, config.checkpointAgeShare],
+      expr: '%s > %g' % [lately.ageShare.expr, config.checkpointAgeShare],
       'for': config.checkpointAgeFor,
       summary: 'Checkpoint age on %s is at %s of the sync limit.' % [rule.server, rule.number('$value', 'percentunit')],
       description: 'It has been above %g%% for the last %s. At 100%% InnoDB flushes in an emergency and writes stall. '
@@ -95,7 +95,7 @@ function(config)
       severity: 'warning',
       dashboard: 'overview',
       when: 'MySQL or the exporter does not answer, or the flush state is unknown for over %g%% of the last %s and still is at times.'
-            % [config.unknownShare * 100, window],
+            % [config.unknownShare * 100, duration.words(config.unknownWindow)],
       // A target is known to be ours by its having served mysqlio_up. Once that has left the
       // range, the alert's own series keeps it firing.
       expr: |||
@@ -110,12 +110,13 @@ function(config)
         )
       ||| % {
         up: server(scope).up.expr,
-        unknown: signals.unknownShare.expr,
+        unknown: checkpoint(scope.over(config.unknownWindow)).unknownShare.expr,
         unknownLately: lately.unknownShare.expr,
         limit: config.unknownShare,
         scraped: scope.promql('up{%(selector)s}'),
         name: name,
       },
+      'for': config.blindFor,
       summary: 'Flushing on %s is unobserved %s of the time.' % [rule.server, rule.number('$value', 'percentunit')],
       description: 'An emergency would go unnoticed. '
                    + rule.one('up{%[1]s} == 0', 'Prometheus cannot scrape the exporter. ')

@@ -56,7 +56,8 @@ function(config) {
       dashboard_url: std.join('', [
         '%s/d/%s' % [std.rstripChars(config.grafanaUrl, '/'), config.dashboardUids[alert.dashboard]],
         '?var-job={{ $labels.job | urlquery }}&var-instance={{ $labels.instance | urlquery }}',
-        '{{ with %s }}&var-cluster={{ . | urlquery }}{{ end }}' % cluster,
+        // The dashboards' option for series without the label.
+        '&var-cluster={{ with %s }}{{ . | urlquery }}{{ else }}none{{ end }}' % cluster,
       ]),
     },
   },

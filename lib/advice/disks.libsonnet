@@ -7,12 +7,12 @@ local newTerms = import 'terms.libsonnet';
 
 function(scope)
   local config = scope.config;
-  local promql = scope.promql;
+  local gauge = scope.gauge;
   local terms = newTerms(scope);
   local option(name) =
-    promql('max without (option) (mysqlio_mount_option_enabled{option="%(name)s", %(selector)s})', { name: name });
+    'max without (option) (%s)' % gauge('mysqlio_mount_option_enabled{option="%(name)s", %(selector)s}', { name: name });
   local queue(matcher) =
-    promql('group without (scheduler, write_cache) (mysqlio_disk_queue_info{%(matcher)s, %(selector)s})', { matcher: matcher });
+    'group without (scheduler, write_cache) (%s)' % gauge('mysqlio_disk_queue_info{%(matcher)s, %(selector)s}', { matcher: matcher });
   local mountIops = { title: 'Load on its disks', unit: 'iops', expr: terms.byMount('sum', terms.deviceIops) };
   local throttling = |||
     Time spent throttled shows in no disk statistic, so the disk looks idle while MySQL waits.
@@ -20,9 +20,10 @@ function(scope)
   |||;
   [
     {
-      local limit = promql('mysqlio_mysqld_io_limit_iops{%(selector)s}'),
+      local limit = gauge('mysqlio_mysqld_io_limit_iops{%(selector)s}'),
       local peak = terms.peak(devices(terms.burst).iops.expr),
       name: 'MySQLCgroupIOPSLimitReached',
+      group: 'limits',
       title: 'At a cgroup IOPS limit',
       setting: 'the IOPS limit (io.max)',
       labels: ['device', 'operation'],
@@ -39,13 +40,14 @@ function(scope)
       when: '%s >= %g' % [self.evidence.expr, config.atCapShare],
     },
     {
-      local limit = promql('mysqlio_mysqld_io_limit_bytes_per_second{%(selector)s}'),
+      local limit = gauge('mysqlio_mysqld_io_limit_bytes_per_second{%(selector)s}'),
       local burst = checkpoint(terms.burst),
       local pageSize = server(scope).setting('innodb_page_size').expr,
-      local bytes(operation, rate) = 'label_replace(%s, "operation", "%s", "", "")' % [terms.peak(rate), operation],
+      local bytes(operation, rate) = 'label_replace(%s, "operation", "%s", "", "")' % [terms.peak(rate, stepsPerBurst=1), operation],
       local written = '%s * (%s + %s) + %s' % [pageSize, burst.pagesWritten.expr, burst.doublewritePages.expr, burst.redoRate.expr],
       local read = '%s * %s' % [pageSize, terms.pageReads(terms.burst.window)],
       name: 'MySQLCgroupBandwidthLimitReached',
+      group: 'limits',
       title: 'At a cgroup bandwidth limit',
       setting: 'the bandwidth limit (io.max)',
       labels: ['device', 'operation'],
@@ -61,7 +63,7 @@ function(scope)
       when: terms.all([
         '%s >= %g' % [self.evidence.expr, config.atCapShare],
         'ignoring (mountpoint, operation, kind, leaf) (%s and ignoring (device, kind, leaf) %s)'
-        % [promql('mysqlio_disk_info{%(selector)s}'), terms.dataMount()],
+        % [gauge('mysqlio_disk_info{%(selector)s}'), terms.dataMount()],
       ]),
     },
     {
@@ -100,7 +102,7 @@ function(scope)
       when: terms.all([mountIops.expr + ' > 0', option('data_journal') + ' == 1']),
     },
     {
-      local kernel = promql('mysqlio_host_kernel_version{%(selector)s}'),
+      local kernel = gauge('mysqlio_host_kernel_version{%(selector)s}'),
       name: 'MySQLMountDioreadLock',
       title: 'ext4 may serialise direct I/O',
       setting: 'the mount option',
@@ -140,11 +142,12 @@ function(scope)
       when: terms.all(['%s > %g' % [terms.deviceIops, config.adviceMinIops], queue('scheduler="bfq"')]),
     },
     {
-      local count = promql('mysqlio_tablespaces{%(selector)s}'),
-      // As fil_get_scan_threads() has it since MySQL 8.0.19.
+      local count = gauge('mysqlio_tablespaces{%(selector)s}'),
+      // The rule of fil_get_scan_threads() in storage/innobase/fil/fil0fil.cc.
       local threads = 'clamp(%s, 1, 16)' % terms.lesser('2 * ' + cores(scope).count.expr, 'floor(%s / 8000)' % count),
       local readLatency = 'max without (operation) (%s)' % devices(scope.where('operation="read"')).meanLatency().expr,
       name: 'MySQLSlowRestartAhead',
+      group: 'restart',
       title: 'A restart will be slow',
       setting: 'the number of tablespaces',
       description: |||
@@ -152,7 +155,7 @@ function(scope)
         threads; loading the dictionary comes on top. Plan to fail over rather than restart, drop
         unused tables, or move small ones into general tablespaces.
       |||,
-      condition: 'On MySQL 8.0.19 or later, tablespaces times read latency over scan threads exceeds %g seconds. Needs --collector.tablespaces.'
+      condition: 'On MySQL 8.0.21 or later, tablespaces times read latency over scan threads exceeds %g seconds. Needs --collector.tablespaces.'
                  % config.restartScanSeconds,
       current: { title: 'Tablespaces', unit: 'short', expr: count },
       suggested: { text: 'fewer' },
@@ -162,7 +165,7 @@ function(scope)
         expr: '%s / %s * max without (mountpoint) (%s and %s)' % [count, threads, terms.byMount('avg', readLatency), terms.dataMount()],
       },
       when: terms.all(
-        ['%s > %g' % [self.evidence.expr, config.restartScanSeconds], server(scope).version.expr + ' >= 80019'],
+        ['%s > %g' % [self.evidence.expr, config.restartScanSeconds], server(scope).version.expr + ' >= 80021'],
         unless=[server(scope).isFlavor('mariadb')]
       ),
     },

@@ -9,7 +9,6 @@ function(scope)
   local terms = newTerms(scope);
   local signals = checkpoint(scope);
   local setting = server(scope).setting;
-  local series = server(scope).settingSeries;
   local cap = setting('innodb_io_capacity_max');
   local underPressure = signals.pagesWrittenUnderPressure;
   [
@@ -21,6 +20,7 @@ function(scope)
       local seconds = 'clamp_min(%g * %s / %s, %g)'
                       % [config.redoFlushFactor, signals.highestDirtyPages.expr, cap.expr, config.redoSeconds],
       name: 'InnoDBRedoLogTooSmall',
+      group: 'redo',
       title: 'Redo log too small',
       setting: 'redo capacity',
       description: |||
@@ -38,7 +38,7 @@ function(scope)
         self.evidence.expr,
         signals.emergencyShare.expr + ' > 0',
         '%s > %s' % [self.suggested.expr, self.current.expr],
-        terms.notRaised(self.current.expr),
+        terms.notRaised(self.current),
       ]),
     },
     {
@@ -57,7 +57,7 @@ function(scope)
       when: terms.all([
         '%s >= %g * %s' % [underPressure.expr, config.atCapShare, cap.expr],
         signals.emergencyShare.expr + ' > 0',
-        terms.notRaised(series(cap.title)),
+        terms.notRaised(cap),
       ]),
     },
     {
@@ -83,14 +83,15 @@ function(scope)
       when: terms.all([
         '%s < %g' % [self.evidence.expr, config.ioCapacityAgeShare],
         '%s >= %g * (%s > 100)' % [newTerms(long).peak(calmPages, 1), config.atCapShare, cap.expr],
-        'ignoring (name) %s offset %s' % [series(cap.title), long.window],
-        'ignoring (name) stddev_over_time(%s[%s]) < 0.001' % [series(cap.title), long.window],
+        'ignoring (name) ' + scope.gauge(cap.series, offset=long.window),
+        'ignoring (name) stddev_over_time(%s[%s]) < 0.001' % [scope.promql(cap.series), long.window],
         '%s > %d' % [checkpoint(long).normalSeconds.expr, 0.95 * duration.seconds(long.window)],
         checkpoint(long).episodeRate.expr + ' == 0',
       ]),
     },
     {
       name: 'InnoDBDoublewriteBatchTooSmall',
+      group: 'doublewrite',
       title: 'Doublewrite batches hold flushing back',
       setting: 'innodb_doublewrite_pages',
       description: |||
@@ -106,7 +107,7 @@ function(scope)
         '%s < %g * %s' % [underPressure.expr, config.doublewriteFlushShare, cap.expr],
         '%s >= %g * %s' % [signals.pagesPerDoublewrite.expr, config.atCapShare, signals.doublewriteBatchLimit.expr],
         '%s < %d' % [self.current.expr, config.doublewritePages],
-        terms.notRaised(series(self.setting)),
+        terms.notRaised(self.current),
       ]),
     },
     {
@@ -125,6 +126,7 @@ function(scope)
     },
     {
       name: 'InnoDBDoublewriteOff',
+      group: 'doublewrite',
       title: 'Doublewrite switched off',
       setting: 'innodb_doublewrite',
       description: |||
@@ -159,11 +161,11 @@ function(scope)
       evidence: {
         title: 'Growth in the last %s' % terms.window,
         unit: 'short',
-        expr: '%s - %s offset %s' % [length.expr, length.expr, scope.window],
+        expr: '%s - %s' % [length.expr, scope.gauge(length.series, offset=scope.window)],
       },
       when: terms.all([
         self.evidence.expr + ' > 0',
-        'min_over_time(%s[%s]) > %d' % [length.expr, scope.window, config.historyListLength],
+        'min_over_time(%s[%s]) > %d' % [scope.promql(length.series), scope.window, config.historyListLength],
       ]),
     },
   ]

@@ -2,12 +2,12 @@
 local cores = import '../signals/cores.libsonnet';
 
 function(scope)
-  local promql = scope.promql;
+  local gauge = scope.gauge;
   local signals = cores(scope.over(scope.config.adviceBurstWindow));
   [
     {
-      local queues = promql('mysqlio_network_receive_queues{%(selector)s}'),
-      local withoutRps = promql('mysqlio_network_rps_enabled{%(selector)s} == 0'),
+      local queues = gauge('mysqlio_network_receive_queues{%(selector)s}'),
+      local withoutRps = gauge('mysqlio_network_rps_enabled{%(selector)s}') + ' == 0',
       name: 'MySQLHostReceiveQueuesTooFew',
       title: 'Received packets crowd one core',
       setting: 'the number of receive queues',
@@ -19,17 +19,11 @@ function(scope)
       condition: 'An interface has fewer receive queues than there are CPUs and no RPS, while the core with the most network interrupts is busy with interrupt work.',
       current: { title: 'Receive queues', unit: 'short', expr: queues },
       suggested: { text: 'one per CPU, or RPS' },
-      evidence: {
-        title: 'Load of the core that takes most network interrupts',
-        unit: 'percentunit',
-        expr: '(0 * %s + ignoring (device) group_left () max without (cpu) (%s and %s))'
-              % [queues, signals.busyShare.expr, signals.topNetworkCore],
-      },
+      evidence: signals.networkCoreLoad { expr: '0 * %s + ignoring (device) group_left () %s' % [queues, super.expr] },
       when: std.join('\nand ', [
         '%s > %g' % [self.evidence.expr, scope.config.hotCoreBusyShare],
         withoutRps,
         '%s < ignoring (device) group_left () %s' % [queues, signals.count.expr],
-        'ignoring (device, cpu) %s' % signals.interruptBound(signals.topNetworkCore),
       ]),
     },
   ]

@@ -6,25 +6,27 @@ local newTerms = import 'terms.libsonnet';
 function(scope)
   local config = scope.config;
   local promql = scope.promql;
+  local gauge = scope.gauge;
   local terms = newTerms(scope);
   local signals = checkpoint(scope);
   local setting = server(scope).setting;
   local pool = setting('innodb_buffer_pool_size', 'bytes');
-  local limit = promql('mysqlio_mysqld_memory_limit_bytes{%(selector)s}');
-  local memory = terms.lesser(limit, promql('mysqlio_host_memory_bytes{%(selector)s}'));
+  local limit = gauge('mysqlio_mysqld_memory_limit_bytes{%(selector)s}');
+  local memory = terms.lesser(limit, gauge('mysqlio_host_memory_bytes{%(selector)s}'));
   local poolIsSmall = '%s < %g * %s' % [pool.expr, config.smallPoolShare, memory];
   // InnoDB sizes the pool in chunks, of 128 MiB by default.
   local chunk = 128 * terms.mebibyte;
   local fittingPool = pool {
     expr: 'clamp_min(floor(%g * (%s - %d) / %d), 1) * %d' % [config.poolShare, memory, config.poolReserveBytes, chunk, chunk],
   };
-  local pages(state) = promql('sum without (state) (mysqlio_buffer_pool_pages{state="%(state)s", %(selector)s})', { state: state });
-  local swapped = promql('mysqlio_mysqld_swap_bytes{%(selector)s}');
+  local pages(state) = 'sum without (state) (%s)' % gauge('mysqlio_buffer_pool_pages{state="%(state)s", %(selector)s}', { state: state });
+  local swapped = gauge('mysqlio_mysqld_swap_bytes{%(selector)s}');
   local swapIns = promql('rate(mysqlio_host_swap_in_pages_total{%(selector)s}[%(window)s])');
   local swapping = ['%s > %g' % [swapIns, config.swapInPagesPerSecond], '%s > %d' % [swapped, config.swapBytes]];
   [
     {
       name: 'InnoDBBufferPoolTooSmall',
+      group: 'buffer-pool',
       title: 'Buffer pool too small',
       setting: pool.title,
       description: |||
@@ -49,14 +51,15 @@ function(scope)
             setting('innodb_lru_scan_depth').expr,
             setting('innodb_buffer_pool_instances').expr,
           ],
-          promql('mysqlio_host_mysqld_processes{%(selector)s} == 1'),
-          terms.notRaised(server(scope).settingSeries(pool.title)),
+          gauge('mysqlio_host_mysqld_processes{%(selector)s}') + ' == 1',
+          terms.notRaised(pool),
         ],
         unless=['(%s)' % std.join(' and ', swapping)]
       ),
     },
     {
       name: 'InnoDBBufferPoolNearMemoryLimit',
+      group: 'buffer-pool',
       title: 'Buffer pool near the cgroup memory limit',
       setting: pool.title,
       description: |||
@@ -72,6 +75,7 @@ function(scope)
     {
       local freePageWaits = promql('rate(mysqlio_buffer_pool_free_page_waits_total{%(selector)s}[%(window)s])'),
       name: 'InnoDBBufferPoolInstancesTooFew',
+      group: 'buffer-pool',
       title: 'Too few buffer pool instances',
       setting: 'innodb_buffer_pool_instances',
       description: |||

@@ -23,19 +23,21 @@ function(scope) {
     'max_over_time((%s)[%s:%ds])' % [rate, scope.window, step],
 
   // Evidence from before a value was raised says nothing about the new one.
-  notRaised(series):: 'ignoring (name) %s <= min_over_time(%s[%s])' % [series, series, scope.window],
+  notRaised(signal)::
+    'ignoring (name) %s <= min_over_time(%s[%s])' % [scope.gauge(signal.series), promql(signal.series), scope.window],
 
-  directIo: promql('mysqlio_direct_io_enabled{%(selector)s}'),
+  directIo: scope.gauge('mysqlio_direct_io_enabled{%(selector)s}'),
   pageReads(window=scope.window)::
     scope.over(window).promql('rate(mysqlio_buffer_pool_disk_reads_total{%(selector)s}[%(window)s])'),
 
   // By `mountpoint`. `types` is a regular expression.
   dataMount(types='.+')::
-    promql('group without (role, fstype) (mysqlio_mount_info{role="data", fstype=~"%(types)s", %(selector)s})', { types: types }),
+    'group without (role, fstype) (%s)' % scope.gauge('mysqlio_mount_info{role="data", fstype=~"%(types)s", %(selector)s}', { types: types }),
   dataIsOn(types):: 'group without (mountpoint) (%s)' % terms.dataMount(types),
 
   // By `mountpoint` and `device`.
-  layers(leaf):: promql('group without (kind, leaf) (mysqlio_disk_info{leaf="%(leaf)s", %(selector)s})', { leaf: leaf }),
+  layers(leaf)::
+    'group without (kind, leaf) (%s)' % scope.gauge('mysqlio_disk_info{leaf="%(leaf)s", %(selector)s}', { leaf: leaf }),
   // Turns a value by `device` into one by `mountpoint`.
   byMount(aggregate, byDevice)::
     '%s without (device) (%s * ignoring (mountpoint) group_left () %s)' % [aggregate, terms.layers('true'), byDevice],

@@ -7,7 +7,7 @@ function(scope) {
     title: 'Checkpoint age',
     unit: 'bytes',
     description: 'Redo written since the last checkpoint. Healthy is below the sync limit.',
-    expr: promql('mysqlio_checkpoint_age_bytes{%(selector)s}'),
+    expr: scope.gauge('mysqlio_checkpoint_age_bytes{%(selector)s}'),
   },
   agePeak: {
     title: 'Peak checkpoint age',
@@ -24,7 +24,8 @@ function(scope) {
       sync: 'Past this age InnoDB flushes in an emergency and writes slow down.',
       block: 'At this age writers stop. It equals the sync limit on MySQL 5.7 and MariaDB.',
     }[name],
-    expr: promql('mysqlio_checkpoint_age_limit_bytes{limit="%(name)s", %(selector)s}', { name: name }),
+    series:: 'mysqlio_checkpoint_age_limit_bytes{limit="' + name + '", %(selector)s}',
+    expr: scope.gauge(self.series),
   },
 
   local shareOfLimit(age, limit) = '%s / ignoring (limit) %s' % [age, limit],
@@ -37,10 +38,6 @@ function(scope) {
     description: 'Emergency flushing starts at 100%. A steady 92% is good tuning.',
     expr: shareOfLimit(signals.age.expr, sync),
   },
-  // Outlasts a failed scrape or a restart of the exporter that is shorter than the window.
-  lastAgeShare: self.ageShare {
-    expr: shareOfLimit(overWindow('last', signals.age.expr), overWindow('last', sync)),
-  },
   peakShare: {
     title: 'Peak checkpoint age, of the sync limit',
     unit: 'percentunit',
@@ -50,7 +47,7 @@ function(scope) {
   // Against the lowest limit in the window, so that a resize cannot make it read too low.
   highestShare: self.peakShare {
     description: 'The highest age in the period. Healthy is below 100%.',
-    expr: shareOfLimit(overWindow('max', signals.agePeak.expr), overWindow('min', sync)),
+    expr: shareOfLimit(overWindow('max', signals.agePeak.expr), overWindow('min', promql(signals.limit('sync').series))),
   },
 
   // `states` is a regular expression.
@@ -127,7 +124,8 @@ function(scope) {
     title: 'Redo capacity',
     unit: 'bytes',
     description: 'The size of the redo log that is in force, whichever setting gave it.',
-    expr: promql('mysqlio_redo_capacity_bytes{%(selector)s}'),
+    series:: 'mysqlio_redo_capacity_bytes{%(selector)s}',
+    expr: scope.gauge(self.series),
   },
   redoRate: {
     title: 'Redo written',
@@ -195,13 +193,14 @@ function(scope) {
     title: 'Doublewrite batch limit',
     unit: 'short',
     description: 'The most pages that one doublewrite write can hold.',
-    expr: promql('mysqlio_doublewrite_batch_limit_pages{%(selector)s}'),
+    expr: scope.gauge('mysqlio_doublewrite_batch_limit_pages{%(selector)s}'),
   },
 
   historyListLength: {
     title: 'History list length',
     unit: 'short',
     description: 'Undo logs that wait for purge. Healthy is level, and under a million.',
-    expr: promql('mysqlio_history_list_length{%(selector)s}'),
+    series:: 'mysqlio_history_list_length{%(selector)s}',
+    expr: scope.gauge(self.series),
   },
 }

@@ -14,7 +14,6 @@ function(scope) {
     { matcher: matcher }
   ),
 
-  // Summed, not one minus idle: a rate over a young series is too low, which would read as busy.
   busyShare: {
     title: 'CPU busy',
     unit: 'percentunit',
@@ -52,63 +51,54 @@ function(scope) {
     title: 'CPUs',
     unit: 'short',
     description: 'Online CPUs.',
-    expr: promql('count without (cpu, mode) (mysqlio_cpu_seconds_total{mode="idle", %(selector)s})'),
+    expr: 'count without (cpu, mode) (%s)' % scope.gauge('mysqlio_cpu_seconds_total{mode="idle", %(selector)s}'),
   },
 
-  // The rate of network interrupts on the core that takes most of them.
-  topNetworkCore:: 'topk without (cpu) (1, %s > 0)' % interrupts('class="network"'),
+  // The rules below are the costliest, with a series per CPU, so they read each as few times as
+  // they can. One minus idle reads a third of what busyShare does; it is too high only in a
+  // series' first window, which `for` outlasts.
+  local idle = share('idle'),
 
-  // Of the cores in `rates`, which are interrupts a second, those that interrupt work fills.
-  // The first branch has no floor on the rate: a saturated NIC is polled and raises few.
-  interruptBound(rates):: '(%s and (%s > %g or %s > %g and %s > %g))' % [
-    rates,
+  // For each core that interrupt work may fill, the rate of interrupts that proves it. With time
+  // in irq mode any rate does: a saturated NIC is polled and raises few.
+  local provingRate = '(0 * (%s > %g) or %g + 0 * (%s > %g))' % [
     signals.interruptShare.expr,
     config.hotCoreInterruptShare,
+    config.hotCoreInterruptsPerSecond,
     signals.kernelShare.expr,
     config.hotCoreKernelShare,
-    rates,
-    config.hotCoreInterruptsPerSecond,
   ],
 
-  // "x > f * mean of the others" is written "x * (N - 1 + f) > f * sum of all", and likewise for
-  // the others' load, so that each side reads the per-CPU series once.
+  // Without `cpu`, and absent unless interrupt work fills that core.
+  networkCoreLoad: {
+    title: 'Load of the core with the most network interrupts',
+    unit: 'percentunit',
+    description: 'Share of time it is busy, while that is largely interrupt work. Healthy is none.',
+    expr: 'max without (cpu) (1 - %s and topk without (cpu) (1, %s) > %s)'
+          % [idle, interrupts('class="network"'), provingRate],
+  },
+
+  // For a core with load B, "the others' mean load is under o" is B > o + sum(B - o).
+  // The last line spares a core that only reaps the completions of its own many requests.
   saturated: {
     title: 'Core saturated by interrupts',
     unit: 'percentunit',
     description: 'The load of a core that interrupt work fills while the others idle. Healthy is none.',
     expr: |||
-      (
-        %(busy)s > %(hot)g
-      ) > ignoring (cpu) group_left () (
-        sum without (cpu) (%(busy)s)
-        - %(others)g * ((%(count)s > 2) - 1)
-      )
-      and %(shared)s > ignoring (cpu) group_left () (
-        %(factor)g * sum without (cpu) (%(shared)s)
-        / (%(count)s - 1 + %(factor)g)
-      )
-      and (
-        %(interrupt)s > %(interruptLimit)g
-        or (%(kernel)s > %(kernelLimit)g and %(shared)s > %(rateLimit)g)
-      )
-      unless (
-        %(local)s > %(shared)s
-      ) > ignoring (cpu) group_left () (
-        2 * avg without (cpu) (%(local)s)
-      )
+      1 - %(idle)s > %(hot)g
+        > ignoring (cpu) group_left () (%(others)g + sum without (cpu) (1 - %(others)g - %(idle)s))
+      and %(shared)s
+        > ignoring (cpu) group_left () (%(factor)g * avg without (cpu) (%(shared)s))
+        > %(provingRate)s
+        > %(local)s - ignoring (cpu) group_left () avg without (cpu) (%(local)s)
     ||| % {
-      busy: signals.busyShare.expr,
-      kernel: signals.kernelShare.expr,
-      interrupt: signals.interruptShare.expr,
+      idle: idle,
       shared: signals.sharedInterrupts.expr,
       'local': signals.localInterrupts.expr,
-      count: signals.count.expr,
+      provingRate: provingRate,
       hot: config.hotCoreBusyShare,
       others: config.otherCoresBusyShare,
       factor: config.hotCoreInterruptFactor,
-      interruptLimit: config.hotCoreInterruptShare,
-      kernelLimit: config.hotCoreKernelShare,
-      rateLimit: config.hotCoreInterruptsPerSecond,
     },
   },
 }

@@ -19,21 +19,20 @@ function(scope) {
     title: 'Server version',
     unit: 'none',
     description: '80402 is 8.4.2.',
-    expr: promql('mysqlio_server_version{%(selector)s}'),
+    expr: scope.gauge('mysqlio_server_version{%(selector)s}'),
   },
   // To follow `and` or `unless`; `flavors` is a regular expression. It names the labels to match,
   // because those of the info series, such as `hostname`, are common as target labels too.
-  isFlavor(flavors):: promql(
-    'on (job, instance, %(cluster)s) mysqlio_server_info{flavor=~"%(flavors)s", %(selector)s}',
-    { cluster: scope.config.clusterLabel, flavors: flavors }
-  ),
-  // A setting with its `name` label, for use in a range.
-  settingSeries(name):: promql('mysqlio_setting{name="%(name)s", %(selector)s}', { name: name }),
-  // Without the `name` label, so that it joins with other signals.
+  isFlavor(flavors):: 'on (job, instance, %s) %s' % [
+    scope.config.clusterLabel,
+    scope.gauge('mysqlio_server_info{flavor=~"%(flavors)s", %(selector)s}', { flavors: flavors }),
+  ],
+  // Without the `name` label, so that it joins with other signals. `series` has it.
   setting(name, unit='none'):: {
     title: name,
     unit: unit,
     description: 'The value of %s.' % name,
-    expr: 'max without (name) (%s)' % $.settingSeries(name),
+    series:: 'mysqlio_setting{name="' + name + '", %(selector)s}',
+    expr: 'max without (name) (%s)' % scope.gauge(self.series),
   },
 }

@@ -21,7 +21,7 @@ function(scope) {
     expr: counted,
   },
   // Has a series where the histogram is mostly the exporter's own polling.
-  drownedOut:: '%s < ignoring (layout) %g * %s' % [counted, scope.config.ownStatementsFactor + 1, own],
+  drownedOut:: '%s < ignoring (layout) group_left () %g * %s' % [counted, scope.config.ownStatementsFactor + 1, own],
   bucketRates:: promql('rate(mysqlio_query_duration_seconds_bucket{%(selector)s}[%(window)s])'),
 
   // Absent while the server is idle, or the exporter's own statements would decide it.

@@ -1,0 +1,121 @@
+// Turns the cases into promtool's test files, by file name, with the committed rules.
+//
+// A case has a `name`, the `series` that differ from the healthy server's, and the minutes at
+// which the alert `fires` and is `silent`. Scrapes and evaluations are a minute apart. It may have
+// `labels` beside the target's, a `neighbour` (a server with the same job and instance in another
+// cluster), and the `summary` and start of the `description` at its first firing minute.
+// An alert without a case named 'it outlasts a restart of the exporter' gets one from its first.
+local series = import 'series.libsonnet';
+
+local cases =
+  (import 'flushing.libsonnet')
+  + (import 'latency.libsonnet')
+  + (import 'interrupts.libsonnet')
+  + (import 'advice-flushing.libsonnet')
+  + (import 'advice-memory.libsonnet')
+  + (import 'advice-disks.libsonnet');
+
+local groups = std.parseYaml(importstr '../rules.yml').groups + std.parseYaml(importstr '../advice.yml').groups;
+local rules = { [rule.alert]: rule for group in groups for rule in group.rules };
+
+// No rule may depend on these, or lose them.
+local target = { job: 'integrations/mysql', instance: 'db1:10104', cluster: 'eu-1', team: 'shop' };
+local matchers(labels) = std.join(', ', ['%s="%s"' % [name, labels[name]] for name in std.objectFields(labels)]);
+
+// Only the series that `text` names: loading the others would take most of the time.
+local metric(name) = if name[0] == '/' then name[1:] else 'mysqlio_' + std.split(name, '{')[0];
+local named(text) = function(name) std.length(std.split(text, metric(name))) > 1;
+local inputs(server, names, labels, minutes, interval) =
+  local own = matchers(labels);
+  [
+    {
+      series: metric(name) + '{' + own + if std.length(parts) > 1 then ', ' + parts[1] else '}',
+      values: std.join(' ', series.notation(server[name], 0, minutes, interval)),
+    }
+    for name in names
+    if server[name] != null
+    for parts in [std.split(name, '{')]
+  ];
+
+local test(rule, case) =
+  local labels = target + case.labels + rule.labels;
+  local minutes = std.foldl(std.max, case.fires + case.silent, 0);
+  local text = std.join(' ', [rule.expr, rule.annotations.summary, rule.annotations.description]);
+  // promtool lets a query load 10,000 samples, which is less than a week of minutes.
+  local interval = if minutes > 1440 then 2 else 1;
+  local input(changes, labels) =
+    local server = series.healthy + changes;
+    inputs(server, std.filter(named(text), std.objectFields(server)), labels, minutes, interval);
+  local expect(minute, samples) = {
+    expr: 'sum without (alertname, alertstate) (ALERTS{alertstate="firing"})',
+    eval_time: '%dm' % minute,
+    exp_samples: samples,
+  };
+  local afterLast(mark, text) = local parts = std.split(text, mark); parts[std.length(parts) - 1];
+  {
+    name: case.name,
+    interval: '%dm' % interval,
+    input_series:
+      input(case.series, target) + if 'neighbour' in case then input(case.neighbour, target { cluster: 'us-1' }) else [],
+    promql_expr_test:
+      [expect(minute, [{ labels: '{%s}' % matchers(labels), value: 1 }]) for minute in case.fires]
+      + [expect(minute, []) for minute in case.silent],
+    [if 'summary' in case then 'alert_rule_test']: [{
+      alertname: rule.alert,
+      eval_time: '%dm' % case.fires[0],
+      exp_alerts: [{
+        exp_labels: labels,
+        exp_annotations: {
+          summary: case.summary,
+          // The case gives the text up to the template's last action; the rest is fixed.
+          description: case.description + afterLast('}}', rule.annotations.description),
+          runbook_url: 'alerts/runbooks/%s.md' % rule.alert,
+          dashboard_url: std.split(rule.annotations.dashboard_url, '?')[0]
+                         + '?var-job=integrations%2Fmysql&var-instance=db1%3A10104&var-cluster=eu-1',
+        },
+      }],
+    }],
+  };
+
+// The exporter restarts just as the case fires, and the alert stays.
+local withRestart(case) = {
+  local minute = case.fires[0],
+  name: 'with a restart of the exporter: ' + case.name,
+  series: series.restarted(minute, series.healthy + case.series),
+  labels: case.labels,
+  fires: if minute > 1440 then [minute] else [minute, minute + 1, minute + 2],
+  silent: [],
+};
+
+local files(name) =
+  assert name in cases : '%s has no cases in alerts/tests' % name;
+  local own = [{ labels: {}, fires: [], silent: [] } + case for case in cases[name]];
+  assert std.any(['summary' in case for case in own]) : '%s has no case that checks its text' % name;
+  assert std.any([case.fires == [] for case in own]) : '%s has no near miss' % name;
+  assert std.any([last > first for case in own for first in case.fires for last in case.silent]) :
+         '%s has no case that resolves' % name;
+  local restarts(case) = case.name == 'it outlasts a restart of the exporter';
+  local interval = [std.get(group, 'interval') for group in groups for rule in group.rules if rule.alert == name][0];
+  {
+    [name + '.rules.json']: { groups: [{ name: name, rules: [rules[name]] }] },
+    [name + '.test.json']: {
+      rule_files: [name + '.rules.json'],
+      evaluation_interval: if interval == '1h' then '1d' else '1m',
+      tests: [test(rules[name], case) for case in own + if std.any([restarts(case) for case in own]) then [] else [withRestart(own[0])]],
+    },
+  };
+
+assert std.objectFields(cases) == std.objectFields(rules) : 'The alerts and the alerts with cases differ';
+std.foldl(function(all, name) all + files(name), std.objectFields(rules), {}) + {
+  'all.rules.json': { groups: groups },
+  'healthy.test.json': {
+    rule_files: ['all.rules.json'],
+    evaluation_interval: '2m',
+    tests: [{
+      name: 'a healthy server raises nothing, and a restart of its exporter only makes the blind alert pending',
+      interval: '1m',
+      input_series: inputs(series.restarted(70, series.healthy), std.objectFields(series.healthy), target, 90, 1),
+      promql_expr_test: [{ expr: 'count_over_time(ALERTS{alertname!="InnoDBMonitoringBlind"}[90m]) or count_over_time(ALERTS{alertstate="firing"}[90m])', eval_time: '90m', exp_samples: [] }],
+    }],
+  },
+}
