@@ -2,6 +2,7 @@
 //!
 //! Everything listens on loopback, lives in a temporary folder, and ends when it is dropped.
 
+mod advice;
 mod build;
 mod certificates;
 pub mod dashboards;
@@ -17,6 +18,7 @@ mod targets;
 pub mod tools;
 mod webhook;
 
+pub use advice::Adviser;
 pub use build::Build;
 pub use certificates::Certificates;
 pub use exporter::Exporter;
