@@ -13,7 +13,7 @@ use hyper::service::service_fn;
 use hyper::{Request, header};
 use hyper_util::rt::TokioIo;
 use rustix::process::{Resource, getrlimit};
-use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::runtime::{self, Runtime};
 use tokio::signal::unix::{Signal, SignalKind, signal};
@@ -27,6 +27,8 @@ use super::policy::{LivePolicy, Policy};
 use super::{Args, Error, Site};
 
 const MAX_CONNECTIONS: u64 = 512;
+/// Beyond this many, a connection ends with its answer: each that is kept holds 16 KiB of buffers.
+const MAX_KEPT: usize = 32;
 /// Descriptors that clients can never take from the samplers.
 const RESERVED_DESCRIPTORS: u64 = 64;
 const BACKLOG: i32 = 1024;
@@ -158,8 +160,9 @@ async fn accept(listener: TcpListener, shared: Arc<Shared>) {
         match accepted {
             Ok((stream, _)) => {
                 let lease = Arc::new(Mutex::new((Instant::now(), FIRST_REQUEST_TIME)));
-                let task = task::spawn(attend(stream, Arc::clone(&shared), Arc::clone(&lease)));
-                open.push((lease, task));
+                let keep = open.len() < MAX_KEPT;
+                let client = attend(stream, Arc::clone(&shared), Arc::clone(&lease), keep);
+                open.push((lease, task::spawn(client)));
                 // Those accepted get their turn before a flood can push them out.
                 task::yield_now().await;
             }
@@ -173,21 +176,23 @@ async fn accept(listener: TcpListener, shared: Arc<Shared>) {
     }
 }
 
-async fn attend(stream: TcpStream, shared: Arc<Shared>, lease: Lease) {
+async fn attend(stream: TcpStream, shared: Arc<Shared>, lease: Lease, keep: bool) {
     let conversation = async {
+        // A client that has yet to speak gets no buffers. Each stage is boxed for the same reason.
+        let _ = stream.peek(&mut [0]).await;
         let _ = stream.set_nodelay(true);
         let policy = shared.policy();
         let Some(tls) = &policy.tls else {
-            return converse(stream, &shared, &policy, &lease).await;
+            return Box::pin(converse(stream, &shared, &policy, &lease, keep)).await;
         };
-        // Boxed, or every plain connection would reserve the kilobytes of a TLS one.
         Box::pin(async {
             match TlsAcceptor::from(Arc::clone(&tls.config))
                 .accept(stream)
                 .await
             {
-                Ok(stream) if tls.admits(stream.get_ref().1) => {
-                    converse(stream, &shared, &policy, &lease).await;
+                Ok(mut stream) if tls.admits(stream.get_ref().1) => {
+                    let _ = stream.fill_buf().await;
+                    Box::pin(converse(stream, &shared, &policy, &lease, keep)).await;
                 }
                 Ok(_) => log::debug!("web: a client is not in client_allowed_sans"),
                 Err(cause) => log::debug!("web: a TLS handshake failed: {cause}"),
@@ -215,10 +220,9 @@ async fn converse(
     shared: &Shared,
     accepted_under: &Arc<Policy>,
     lease: &Lease,
+    keep: bool,
 ) {
     let service = service_fn(|request| async move {
-        // A client that sends many requests at once gets one answer a turn.
-        task::yield_now().await;
         let policy = shared.policy();
         let mut response = answer(request, shared, &policy, lease).await;
         // Or a kept connection would never meet a new client CA.
@@ -230,6 +234,7 @@ async fn converse(
     });
     let connection = http1::Builder::new()
         .max_buf_size(MAX_HEADER_BYTES)
+        .keep_alive(keep)
         .half_close(true)
         .serve_connection(TokioIo::new(stream), service);
     if let Err(cause) = connection.await {

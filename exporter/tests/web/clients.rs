@@ -35,6 +35,18 @@ fn silent_trickling_and_idle_clients_are_cut_off() -> Result<()> {
 }
 
 #[test]
+fn only_so_many_connections_are_kept() -> Result<()> {
+    let exporter = Exporter::spawn(&mut command()?)?;
+    let crowd: Result<Vec<_>> = (0..32).map(|_| kept(&exporter)).collect();
+    let (_crowd, mut next) = (crowd?, open(&exporter)?);
+    next.write_all(b"GET /metrics HTTP/1.1\r\n\r\n")?;
+    let answer = rest(&mut next)?;
+    assert_eq!(status(&answer), "200");
+    assert!(answer.contains("connection: close"), "{answer}");
+    Ok(())
+}
+
+#[test]
 fn more_clients_than_descriptors_stop_neither_scrapes_nor_a_reconnect() -> Result<()> {
     let server = Server::builder(Build::Mariadb).redo(32).start()?;
     let mut command = Process::command("prlimit");
@@ -43,15 +55,15 @@ fn more_clients_than_descriptors_stop_neither_scrapes_nor_a_reconnect() -> Resul
     let exporter = Exporter::spawn(command.env("MYSQLIO_EXPORTER_PASSWORD", Server::PASSWORD))?;
     exporter.wait_until_up()?;
 
-    // These have been answered, so only the cap can close them in the time of this test.
-    let mut crowd = (0..300)
-        .map(|_| kept(&exporter))
-        .collect::<Result<Vec<_>>>()?;
-    crowd[0].set_read_timeout(Some(Duration::from_secs(30)))?;
-    assert_eq!(rest(&mut crowd[0])?, "");
+    let mut quietest = kept(&exporter)?;
     // This one asks and asks, and reads nothing.
     let mut greedy = open(&exporter)?;
     greedy.write_all(&b"GET /metrics HTTP/1.1\r\n\r\n".repeat(1000))?;
+    let crowd: Result<Vec<_>> = (0..300).map(|_| open(&exporter)).collect();
+    let _crowd = crowd?;
+    // It has been answered, so only the cap can close it this soon.
+    quietest.set_read_timeout(Some(Duration::from_secs(60)))?;
+    assert_eq!(rest(&mut quietest)?, "");
 
     let ours = "SELECT ID FROM information_schema.PROCESSLIST WHERE USER = 'exporter'";
     let before = server.sql(ours)?;
