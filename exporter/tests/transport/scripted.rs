@@ -18,7 +18,7 @@ use rustls::sign::{CertifiedKey, SingleCertAndKey};
 use rustls::{ServerConfig, ServerConnection, StreamOwned};
 use tempfile::TempDir;
 
-use crate::connect;
+use crate::{connect, refused};
 
 const OK: &[u8] = b"\0\0\0\x02\0\0\0";
 const EOF: &[u8] = b"\xfe\0\0\x02\0";
@@ -130,6 +130,21 @@ fn hear(bytes: Vec<u8>) -> Result<Result<Vec<Row>, &'static str>> {
     let rows = connect(&format!("socket={}", path.display())).and_then(|mut it| it.query("DO 1"));
     let _hung_up = server.join();
     Ok(rows.map_err(|error| error.problem().reason))
+}
+
+#[test]
+fn a_server_that_no_longer_listens_is_still_heard() -> Result<()> {
+    let folder = TempDir::new()?;
+    let path = folder.path().join("sock");
+    let listener = UnixListener::bind(&path)?;
+    thread::spawn(move || {
+        let (mut stream, _) = listener.accept()?;
+        stream.shutdown(Shutdown::Read)?;
+        stream.write_all(&[greeting(), packet(2, b"\xff\x10\x04Full")].concat())
+    });
+    let socket = format!("socket={}", path.display());
+    refused(&socket, "too_many_connections", "Full (error 1040)");
+    Ok(())
 }
 
 const METHODS: [&str; 3] = [

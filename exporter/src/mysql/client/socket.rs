@@ -162,6 +162,8 @@ impl Write for Socket {
                     sockopt::set_socket_timeout(&self.fd, Timeout::Send, Some(allowance))?;
                     flags = SendFlags::NOSIGNAL;
                 }
+                // The peer may have said why it hung up. The read that follows finds that, or the end.
+                Err(Errno::PIPE | Errno::CONNRESET) => return Ok(bytes.len()),
                 sent => return Ok(sent?),
             }
         }
