@@ -26,7 +26,7 @@ struct Cli {
     /// Count tablespaces hourly, on a second connection. It takes seconds at a million tables
     #[arg(long = "collector.tablespaces")]
     tablespaces: bool,
-    /// What to log: error, warn or info
+    /// What to log: error, warn, info or debug
     #[arg(long = "log.level", value_name = "LEVEL", default_value = "info")]
     log_level: LevelFilter,
 }
@@ -74,12 +74,13 @@ fn run(cli: Cli) -> Result<ExitCode, Box<dyn Error>> {
         "mysqlio_exporter {} watches {address}",
         env!("CARGO_PKG_VERSION")
     );
-    let published = sampler::threads::start(&cli.mysqld, host, cli.tablespaces)?;
+    let (published, stopper) = sampler::threads::start(&cli.mysqld, host, cli.tablespaces)?;
     let for_summary = published.clone();
     server.serve(web::Site {
         metrics: Box::new(move || published.read(metrics::render).into_text()),
         content_type: metrics::exposition::CONTENT_TYPE,
         summary: Box::new(move || for_summary.read(|server, host, _| summary::rows(server, host))),
     })?;
+    stopper.stop();
     Ok(ExitCode::SUCCESS)
 }

@@ -1,7 +1,7 @@
 //! Runs each sampler on a thread of its own, so that none can hold up another.
 
 use std::io;
-use std::sync::mpsc;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::{self, sleep};
 use std::time::{Duration, Instant};
 
@@ -12,6 +12,7 @@ use crate::mysql::client;
 const HOST_INTERVAL: Duration = Duration::from_secs(5);
 /// A hung mount can stop the host's sampler; its last snapshot is shown no longer than this.
 const HOST_FRESH_FOR: Duration = Duration::from_secs(20);
+const LOGOUT_WAIT: Duration = Duration::from_secs(2);
 
 /// What the threads publish.
 #[derive(Debug, Clone)]
@@ -35,61 +36,81 @@ impl Published {
     }
 }
 
-/// Starts sampling. The threads run until the process ends.
+/// Ends the server's sampler in good order.
+#[derive(Debug)]
+pub struct Stopper {
+    ask: Sender<()>,
+    done: Receiver<()>,
+}
+
+impl Stopper {
+    /// Logs out, so that the server counts no aborted client, unless a statement is stuck.
+    pub fn stop(self) {
+        drop(self.ask);
+        let _ = self.done.recv_timeout(LOGOUT_WAIT);
+    }
+}
+
+/// Starts sampling.
 pub fn start(
     args: &client::Args,
     mut host_sampler: host::Sampler,
     count_tablespaces: bool,
-) -> io::Result<Published> {
+) -> io::Result<(Published, Stopper)> {
     let published = Published {
         server: Shared::new(Snapshot::new(Instant::now())),
         host: Shared::new(None),
     };
     let (found, descriptions) = mpsc::channel();
+    let ((ask, asked), (finish, done)) = (mpsc::channel(), mpsc::channel());
 
     let mut sampler = server::Sampler::new(args.clone(), published.server.clone());
-    let mut told = None;
-    repeat("mysql", move || {
-        let next = sampler.step();
-        if sampler.mysqld() != told.as_ref() {
-            told = sampler.mysqld().cloned();
-            let _ = found.send(told.clone());
+    spawn("mysql", move || {
+        let (mut next, mut told) = (Instant::now(), None);
+        while asked.recv_timeout(next - Instant::now()) == Err(RecvTimeoutError::Timeout) {
+            next = sampler.step();
+            if sampler.mysqld() != told.as_ref() {
+                told = sampler.mysqld().cloned();
+                let _ = found.send(told.clone());
+            }
         }
-        sleep(next - Instant::now());
+        drop(sampler);
+        let _ = finish.send(());
     })?;
 
     let (latest, mut mysqld) = (published.host.clone(), None);
     // The server's description brings the first sample forward.
     let mut schedule = Every::new(HOST_INTERVAL, Instant::now() + HOST_INTERVAL);
-    repeat("host", move || {
-        if let Ok(description) = descriptions.recv_timeout(schedule.next - Instant::now()) {
-            mysqld = description;
+    spawn("host", move || {
+        loop {
+            match descriptions.recv_timeout(schedule.next - Instant::now()) {
+                Ok(description) => mysqld = description,
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return,
+            }
+            let now = Instant::now();
+            schedule.is_due(now);
+            let snapshot = host_sampler.sample(mysqld.as_ref(), now);
+            *latest.lock() = Some((snapshot, now));
         }
-        let now = Instant::now();
-        schedule.is_due(now);
-        let snapshot = host_sampler.sample(mysqld.as_ref(), now);
-        *latest.lock() = Some((snapshot, now));
     })?;
 
     if count_tablespaces {
         let (args, server) = (args.clone(), published.server.clone());
-        repeat("tablespaces", move || {
-            sleep(tablespaces::step(&args, &server))
+        spawn("tablespaces", move || {
+            loop {
+                sleep(tablespaces::step(&args, &server));
+            }
         })?;
     } else {
         tablespaces::note_disabled(&published.server);
     }
-    Ok(published)
+    Ok((published, Stopper { ask, done }))
 }
 
-fn repeat(name: &str, mut step: impl FnMut() + Send + 'static) -> io::Result<()> {
-    let forever = move || {
-        loop {
-            step();
-        }
-    };
+fn spawn(name: &str, run: impl FnOnce() + Send + 'static) -> io::Result<()> {
     thread::Builder::new()
         .name(name.to_owned())
-        .spawn(forever)
+        .spawn(run)
         .map(drop)
 }

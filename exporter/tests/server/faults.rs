@@ -111,6 +111,26 @@ fn frozen_and_resumed_then_our_connection_killed() -> Result<()> {
 }
 
 #[test]
+fn sigterm_logs_out_and_does_not_wait_for_a_frozen_server() -> Result<()> {
+    let server = Server::builder(Build::Mariadb).start()?;
+    let terminate = |mut watch: Watch| -> Result<bool> {
+        watch.exporter.process.signal(Signal::TERM)?;
+        Ok(watch.exporter.process.wait(20)?.success())
+    };
+    assert!(terminate(Watch::on(&server)?)?);
+    wait_for("the logout", 60, || {
+        connections(&server).ok().filter(Vec::is_empty)
+    })?;
+    assert_eq!(status(&server, "Aborted_clients")?, 0);
+
+    let mut watch = Watch::on(&server)?;
+    server.process()?.signal(Signal::STOP)?;
+    watch.until_down("timeout")?;
+    assert!(terminate(watch)?);
+    Ok(())
+}
+
+#[test]
 fn a_wrong_password_is_tried_ever_more_rarely_until_it_is_mended() -> Result<()> {
     let server = Server::builder(Build::preferred()).start()?;
     let file = server.dir().join("exporter.cnf");
