@@ -13,7 +13,7 @@ generate::
 	$(call render_alerts,.)
 
 lint::
-	$(JSONNET_BIN)/jsonnet-lint alerts/src/files.jsonnet alerts/tests/suite.jsonnet
+	$(JSONNET_BIN)/jsonnet-lint $(filter alerts/% lib/%,$(JSONNET_SOURCES))
 
 check:: test-rules
 	@$(call check_drift,render_alerts)

@@ -22,8 +22,8 @@ generate::
 	$(call render_kubernetes,.)
 
 lint::
-	$(JSONNET_BIN)/jsonnet-lint kubernetes/src/manifests.libsonnet kubernetes/example/config.libsonnet
-	@$(call with_grafonnet,jsonnet-lint of the mixin,$(JSONNET_BIN)/jsonnet-lint --jpath vendor kubernetes/src/files.jsonnet)
+	$(JSONNET_BIN)/jsonnet-lint $(filter kubernetes/%.libsonnet,$(JSONNET_SOURCES))
+	@$(call with_grafonnet,jsonnet-lint of the mixin,$(JSONNET_BIN)/jsonnet-lint --jpath vendor mixin.libsonnet kubernetes/src/files.jsonnet)
 
 check:: $(CRDS)
 	@$(call check_drift,render_kubernetes)

@@ -9,7 +9,7 @@ local units = {
 
 local parse(duration) =
   local count = std.rstripChars(duration, 'smhdw');
-  local unit = duration[std.length(count):];
+  local unit = std.substr(duration, std.length(count), std.length(duration));
   assert count != '' && std.stripChars(count, '0123456789') == '' && unit in units :
          'Write the duration "%s" as a whole number and one of s, m, h, d, w, such as "90m".' % duration;
   units[unit] { count: std.parseInt(count) };
