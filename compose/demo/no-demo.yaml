@@ -1,0 +1,2 @@
+# Included in place of demo.yaml when MYSQLD_ADDRESS is set.
+services: {}

@@ -1,0 +1,33 @@
+# shellcheck shell=sh disable=SC2034
+# What the scripts share. Prometheus and Alertmanager read no variables, so each container's script
+# writes its program's configuration from the settings, into memory, and then becomes that program.
+set -eu
+umask 077
+
+compose=$(cd "$(dirname "$0")/.." && pwd)
+secret=${compose%/*}/secret
+generated=${TMPDIR:-/tmp}
+
+# quoted TEXT: a YAML string.
+quoted() {
+  printf "'%s'" "$(printf %s "$1" | sed "s/'/''/g")"
+}
+
+grafana_url() {
+  url=${GRAFANA_URL:-http://127.0.0.1:$GRAFANA_PORT}
+  printf %s "${url%/}"
+}
+
+runbook_url() {
+  url=${RUNBOOK_URL:-http://127.0.0.1:$PROMETHEUS_PORT/user}
+  printf %s "${url%/}"
+}
+
+# With its port, which mysqld_exporter insists on.
+mysqld_address() {
+  case $MYSQLD_ADDRESS in
+    '') echo unix:///run/demo/mysqld.sock ;;
+    *:*[0-9]) echo "$MYSQLD_ADDRESS" ;;
+    *) echo "$MYSQLD_ADDRESS:3306" ;;
+  esac
+}
