@@ -1,0 +1,18 @@
+.PHONY: deb dist test-install
+
+deb: release ## Build a Debian package into dist/
+	@exporter/packaging/package.sh deb $(EXPORTER) dist
+
+dist: release ## Build an archive of the binary, dashboards and rules into dist/
+	@exporter/packaging/package.sh archive $(EXPORTER) dist
+
+lint::
+	$(BIN)/shellcheck exporter/packaging/debian/*
+
+# The runner's configuration makes cargo start the test on the throwaway system.
+test-install: tools release ## Install the package and by cargo, and see each detect a storm
+	cargo install --locked --force --git file://$(CURDIR) --rev $$(git rev-parse HEAD) \
+		--root target/installed --target-dir target mysqlio_exporter
+	cargo test --locked --workspace --test deploy \
+		--config 'target."cfg(unix)".runner = "$(CURDIR)/exporter/packaging/with-systemd.sh"' \
+		-- --ignored install::
