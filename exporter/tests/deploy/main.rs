@@ -1,0 +1,16 @@
+//! The ways in: the Compose stack, remote write and the packages.
+//!
+//! The ignored tests need a container engine: `make test-compose` and `make test-install` run them.
+
+mod checkout;
+mod compose_file;
+mod inbox;
+mod install;
+mod notifications;
+mod remote_write;
+mod settings;
+mod stack;
+
+const HEADLINE: &str = "InnoDBEmergencyFlushing";
+/// Every character that Compose, a shell, YAML or an option file might take for its own.
+const AWKWARD_PASSWORD: &str = r#"p$a${s}s #w"o\rd: `é` %s;@/"#;

@@ -1,0 +1,107 @@
+//! The stack's Alertmanager, with a stand-in behind each kind of receiver.
+
+use std::process::Command;
+
+use anyhow::Result;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use lab::{output, tools};
+
+use crate::checkout::{Checkout, skipped};
+use crate::inbox::Inbox;
+use crate::{AWKWARD_PASSWORD, HEADLINE};
+
+/// Its summary is `NAME on INSTANCE.`
+fn fire(alertmanager: &str, name: &str, severity: &str, instance: &str) -> Result<()> {
+    let mut amtool = Command::new(tools::program("amtool"));
+    amtool.args(["--alertmanager.url", alertmanager, "alert", "add", name]);
+    amtool.args([
+        format!("severity={severity}"),
+        format!("instance={instance}"),
+    ]);
+    for annotation in [
+        &format!("summary={name} on {instance}."),
+        "description=Age peaked at 104% <!channel>",
+        "dashboard_url=http://127.0.0.1/d/the-dashboard",
+        "runbook_url=http://127.0.0.1/the-runbook.md",
+    ] {
+        amtool.args(["--annotation", annotation]);
+    }
+    output(&mut amtool).map(drop)
+}
+
+#[test]
+fn each_receiver_gets_what_is_meant_for_it() -> Result<()> {
+    if skipped() {
+        return Ok(());
+    }
+    let (slack, webhook) = (Inbox::http(200)?, Inbox::http(200)?);
+    let (pager, mail) = (Inbox::http(202)?, Inbox::smtp()?);
+    let checkout = Checkout::with(&[
+        ("SLACK_WEBHOOK_URL", &slack.url()),
+        ("WEBHOOK_URL", &webhook.url()),
+        ("PAGERDUTY_ROUTING_KEY", "the-key"),
+        ("PAGERDUTY_URL", &pager.url()),
+        ("EMAIL_TO", "a@example.com, b@example.com"),
+        ("SMTP_ADDRESS", &mail.address),
+        ("SMTP_USERNAME", r"o\'hara"),
+        ("SMTP_PASSWORD", AWKWARD_PASSWORD),
+        ("SMTP_REQUIRE_TLS", "False"),
+    ])?;
+    let (_process, url) = checkout.start("alertmanager")?;
+    let sustained = format!("{HEADLINE}Sustained");
+    fire(&url, &sustained, "critical", "db1")?;
+    fire(&url, HEADLINE, "warning", "db1")?;
+    fire(&url, HEADLINE, "warning", "db2")?;
+    fire(&url, "Advice", "info", "db1")?;
+
+    for inbox in [&slack, &webhook, &pager, &mail] {
+        let message = inbox.wait_for(&format!("{sustained} on db1."))?;
+        for part in ["peaked at 104%", "/d/the-dashboard", "/the-runbook.md"] {
+            assert!(message.contains(part), "{message}");
+        }
+    }
+    let warning = format!("{HEADLINE} on db2.");
+    for inbox in [&slack, &webhook, &mail] {
+        inbox.wait_for(&warning)?;
+    }
+    assert!(slack.wait_for("Advice on db1.")?.contains("lt;!channel"));
+    let letter = mail.wait_for("Subject: [info] Advice on db1\n")?;
+    let login = BASE64_STANDARD.encode(format!("\0o'hara\0{AWKWARD_PASSWORD}"));
+    assert!(letter.contains(&login) && letter.contains("RCPT TO:<b@example.com>"));
+
+    // It is sent last, so whatever else was due has come by then.
+    let report = output(&mut checkout.script("alertmanager", "test-alert.sh")?)?;
+    assert_eq!(report.matches("Delivered: ").count(), 4, "{report}");
+    for inbox in [&slack, &webhook, &pager, &mail] {
+        inbox.wait_for("A test alert from mysqlio")?;
+        assert_eq!(inbox.find(&format!("{HEADLINE} on db1.")), None);
+    }
+    assert!(pager.find(r#""routing_key":"the-key""#).is_some());
+    assert_eq!(pager.find(&warning), None);
+    assert_eq!((pager.find("Advice"), webhook.find("Advice")), (None, None));
+    Ok(())
+}
+
+#[test]
+fn the_test_alert_fails_if_it_is_not_delivered() -> Result<()> {
+    if skipped() {
+        return Ok(());
+    }
+    let checkout = Checkout::new()?;
+    let failure = || -> Result<String> {
+        let result = output(&mut checkout.script("alertmanager", "test-alert.sh")?);
+        Ok(result.err().map(|e| e.to_string()).unwrap_or_default())
+    };
+    assert!(failure()?.contains("No receiver is set"));
+
+    let (refusing, taking) = (Inbox::http(404)?, Inbox::http(200)?);
+    let (slack, webhook) = (refusing.url(), taking.url());
+    checkout.set(&[("SLACK_WEBHOOK_URL", &slack), ("WEBHOOK_URL", &webhook)])?;
+    let _running = checkout.start("alertmanager")?;
+    let said = failure()?;
+    assert!(
+        said.contains("Delivered: webhook\nNOT delivered: slack."),
+        "{said}"
+    );
+    Ok(())
+}
