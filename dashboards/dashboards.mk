@@ -14,7 +14,7 @@ dashboard_drift = fresh=$$(mktemp -d); trap 'rm -rf "$$fresh"' EXIT; \
 	diff --brief --exclude=src --exclude='*.mk' "$$fresh/dashboards" dashboards && \
 	diff --brief {"$$fresh",.}/lab/src/dashboards/reasons.json || { echo "Run make generate."; exit 1; }
 
-.PHONY: compat
+.PHONY: compat victoria-metrics
 
 $(GRAFONNET): jsonnetfile.lock.json | jsonnet-tools
 	GIT_TERMINAL_PROMPT=0 $(JSONNET_BIN)/jb --quiet install
@@ -30,3 +30,12 @@ check::
 	@$(call with_grafonnet,the drift check of the dashboards,$(dashboard_drift))
 	@tools/install.sh go dashboard-check
 	$(MYSQLIO_TOOLS)/dashboard-check/dashboard-check dashboards/*.json
+
+victoria-metrics:
+	@tools/install.sh debian victoria-metrics
+
+test-rust: victoria-metrics
+
+compat: tools victoria-metrics ## Repeat the live tests on Prometheus 3 and the newer stock exporters
+	@tools/install.sh go newest
+	MYSQLIO_NEWEST=1 cargo test --locked --package mysqlio_exporter --test dashboards --test pipeline

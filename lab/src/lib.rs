@@ -16,6 +16,7 @@ mod session;
 mod stock;
 mod targets;
 pub mod tools;
+mod victoria;
 mod webhook;
 
 pub use advice::Adviser;
@@ -30,4 +31,5 @@ pub use server::{Recipe, Server, ServerBuilder};
 pub use session::Session;
 pub use stock::StockExporter;
 pub use targets::{Targets, median};
+pub use victoria::Victoria;
 pub use webhook::{Notification, Webhook};

@@ -39,7 +39,7 @@ function(config) {
     enable: true,
     iconColor: color,
     expr: expr,
-    step: '10s',
+    step: '5s',
     titleFormat: title,
   },
   local events = eventSignals(scopes.server, [scopes.step, scopes.scrape]),

@@ -6,6 +6,9 @@ local prometheus = g.query.prometheus;
 local refId(index) = (if index < 26 then '' else 'A') + std.char(std.codepoint('A') + index % 26);
 local fixed(color) = { mode: 'fixed', fixedColor: color };
 
+// Bytes a second in powers of two, as sizes are, and plain rates for what has no unit of its own.
+local shown(unit) = std.get({ Bps: 'binBps', wps: 'suffix:/s', cps: 'suffix:/s' }, unit, unit);
+
 // `properties` maps Grafana's property ids, such as 'custom.lineWidth', to values.
 local override(matcher, options, properties) = {
   matcher: { id: matcher, options: options },
@@ -19,7 +22,7 @@ local panel(kind, about, queries, mode) =
   kind.new(about.title)
   + kind.panelOptions.withDescription(about.description)
   + kind.queryOptions.withDatasource('prometheus', '${datasource}')
-  + kind.standardOptions.withUnit(about.unit)
+  + kind.standardOptions.withUnit(shown(about.unit))
   + kind.queryOptions.withTargets(std.mapWithIndex(
     function(index, query)
       prometheus.new('${datasource}', query.expr)
@@ -59,7 +62,8 @@ local atEnd = prometheus.withInstant(true) + prometheus.withRange(false);
     },
   },
 
-  blankNaN:: { type: 'special', options: { match: 'null+nan', result: { text: '–', color: colors.unknown } } },
+  ifNaN(text):: { type: 'special', options: { match: 'null+nan', result: { text: text, color: colors.unknown } } },
+  blankNaN:: self.ifNaN('–'),
 
   style:: {
     color(color):: { color: fixed(color) },
@@ -69,6 +73,7 @@ local atEnd = prometheus.withInstant(true) + prometheus.withRange(false);
     dashed(color):: self.color(color) {
       'custom.lineStyle': { fill: 'dash', dash: [10, 10] },
       'custom.lineInterpolation': 'stepAfter',
+      'custom.lineWidth': 1,
       'custom.fillOpacity': 0,
       'custom.stacking': { mode: 'none', group: 'A' },
     },
@@ -145,8 +150,9 @@ local atEnd = prometheus.withInstant(true) + prometheus.withRange(false);
     + kind.options.legend.withCalcs([])
     + defaults({ color: fixed(colors.unknown), mappings: [panels.mapping(words)], custom: { fillOpacity: 90, lineWidth: 0 } }),
 
-  // A row for each value of `label`: a histogram's buckets if that is `le`.
-  heatmap(signal, label, rowUnit)::
+  // A row for each value of `label`: a histogram's buckets if that is `le`. A histogram's rarest
+  // cells matter most, so they must not fade away. `full` is the value of the strongest colour.
+  heatmap(signal, label, rowUnit, full=null)::
     local kind = g.panel.heatmap;
     local format = prometheus.withFormat(if label == 'le' then 'heatmap' else 'time_series');
     panel(kind, signal, [{ expr: signal.expr, legend: '{{%s}}' % label }], overTime + format)
@@ -155,7 +161,17 @@ local atEnd = prometheus.withInstant(true) + prometheus.withRange(false);
         calculate: false,
         cellGap: 0,
         cellValues: { unit: signal.unit },
-        color: { mode: 'opacity', fill: colors.main, scale: 'exponential', exponent: 0.5, scheme: 'Blues', steps: 64, reverse: false, min: 0 },
+        color: {
+          mode: if label == 'le' then 'scheme' else 'opacity',
+          scheme: 'Blues',
+          fill: colors.main,
+          scale: 'exponential',
+          exponent: 0.5,
+          steps: 128,
+          reverse: false,
+          min: 0,
+          [if full != null then 'max']: full,
+        },
         exemplars: { color: colors.second },
         filterValues: { le: 1e-9 },
         legend: { show: true },
@@ -194,8 +210,9 @@ local atEnd = prometheus.withInstant(true) + prometheus.withRange(false);
         },
       },
     ])
+    // An empty cell would otherwise show why the whole table may be empty.
     + overrides([
-      override('byName', column.title, (if 'unit' in column then { unit: column.unit } else {}) + std.get(column, 'style', {}))
+      override('byName', column.title, { noValue: '–' } + (if 'unit' in column then { unit: column.unit } else {}) + std.get(column, 'style', {}))
       for column in columns
     ]),
 

@@ -18,18 +18,18 @@ function(config)
     noCheckpoint: ours('Checkpoint age is unknown: see "What is missing"', [sources.problem('checkpoint')]),
     unknownCheckpoint: self.noCheckpoint { text: 'Unknown' },
     noRedo: ours('No redo written', [sources.problem('checkpoint'), sources.noRedo]),
-    noMonitors: ours('InnoDB monitors are off. Set innodb_monitor_enable to buffer_flush%', [sources.problem('monitors')]),
+    noMonitors: ours('InnoDB monitors are off', [sources.problem('monitors')]),
     noDoublewrite: ours('Doublewrite is off, or wrote nothing', [sources.noDoublewrite]),
     noPurge: ours('History list length is unknown: see "What is missing"', [sources.problem('purge')]),
 
-    noHistogram: ours('No statement histogram (it needs MySQL 8.0+ or query_response_time), or too few statements', noHistogram),
+    noHistogram: ours('No statement histogram, or too few statements', noHistogram),
     noHistogramBriefly: self.noHistogram { text: 'No histogram, or idle' },
 
-    noHost: ours("MySQL's disks are unknown: the exporter is on another host, or no block device holds the data", noHost),
+    noHost: ours('No local disks: see "What is missing"', noHost),
     noHostBriefly: self.noHost { text: 'No local disks' },
     noRequests: ours("No requests, or MySQL's disks are unknown", noHost + [sources.noRequests]),
     noRequestsBriefly: self.noRequests { text: 'Idle, or no local disks' },
-    noEbpf: ours('No eBPF histogram (start the exporter with --collector.disk-latency), or no requests', noHost + [sources.problem('disk_latency'), sources.noRequests]),
+    noEbpf: ours('Needs eBPF (--collector.disk-latency), and requests', noHost + [sources.problem('disk_latency'), sources.noRequests]),
     noCores: ours("The exporter is not on MySQL's host", [sources.problem('host')]),
     noCoresBriefly: self.noCores { text: 'Remote host' },
     noInterrupts: ours("No device interrupts seen, or the exporter is not on MySQL's host", [sources.problem('host|interrupts')]),
@@ -41,11 +41,12 @@ function(config)
     noMysqld: reason('No mysqld_exporter was matched', [sources.noMysqld]),
     noReplicaStatus: reason('No replica status', ['absent(group(%s))' % mysqldSignals(scopes.mysqld).replicaStatusRead, sources.noMysqld]),
     noReplica: reason('Not a replica, or no mysqld_exporter was matched', [sources.noReplica]),
-    noLag: reason('Not replicating', [sources.noReplica, mysqldSignals(scopes.mysqld).stopped]),
+    noLag: reason('None reported', [sources.noReplica, mysqldSignals(scopes.mysqld).stopped]),
 
     noServers: reason('No mysqlio_exporter is scraped', [fleet.noSample]),
+    noCheckpoints: reason('No checkpoint age is known', [fleet.noSample, fleet.problem('checkpoint')]),
     noReplicas: reason('No mysqld_exporter reports a replica', [fleet.noReplica]),
-    noHistograms: reason('No server has a statement histogram and enough statements', [fleet.noSample, fleet.problem('statements'), fleet.fewStatements]),
+    noHistograms: reason('No histograms, or idle', [fleet.noSample, fleet.problem('statements'), fleet.fewStatements]),
 
     // Emptiness is the answer.
     nothingMissing: reason('Nothing is missing', ['vector(1)']),

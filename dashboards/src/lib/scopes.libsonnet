@@ -8,8 +8,8 @@ function(config) {
   cluster: self.everyServer.where('%s=~"$cluster"' % cluster),
   job: self.cluster.where('job="$job"'),
   server: self.job.where('instance="$instance"').over('$window'),
-  node: newScope(config, '${node:raw}', '$stock_window'),
-  mysqld: newScope(config, '${mysqld:raw}', '$stock_window'),
+  node: newScope(config, '${node:raw}', '$node_window'),
+  mysqld: newScope(config, '${mysqld:raw}'),
 
   local clusters = '%s=~"$clusters"' % cluster,
   fleet: self.everyServer.where(clusters).where('job=~"$jobs"'),

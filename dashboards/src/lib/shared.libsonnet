@@ -8,39 +8,12 @@ local workloadSignals = import '../../../lib/signals/panels/workload.libsonnet';
 local statementSignals = import '../../../lib/signals/statements.libsonnet';
 local colors = import 'colors.libsonnet';
 local panels = import 'panels.libsonnet';
+local problems = import 'problems.libsonnet';
 local newReasons = import 'reasons.libsonnet';
 local newScopes = import 'scopes.libsonnet';
 
 local line = panels.line;
 local style = panels.style;
-
-local collectors = {
-  mysql: 'MySQL connection',
-  checkpoint: 'Checkpoint age',
-  monitors: 'Flushing by type',
-  purge: 'Purge lag',
-  statements: 'Statement latency',
-  tablespaces: 'Tablespace count',
-  host: 'Host',
-  interrupts: 'Interrupts',
-  disks: "MySQL's disks",
-  disk_latency: 'Disk percentiles',
-};
-// Other reasons are shown as the exporter gives them.
-local causes = {
-  not_scraped: 'Not scraped',
-  no_match: 'None matches this server; choose one above',
-  not_connected: 'Cannot reach MySQL',
-  no_replica_status: 'Cannot read replica status; MySQL 8.4 needs exporter 0.16',
-  disabled: 'Not switched on in the exporter',
-  monitors_off: 'InnoDB monitors are off; alerts do not need them',
-  no_source: 'The server has no histogram',
-  missing_grant: 'The account lacks a grant',
-  remote: "The exporter is not on MySQL's host",
-  aurora: 'Aurora has no checkpoints',
-  resizing: 'The redo log is being resized',
-  redo_disabled: 'The redo log is disabled',
-};
 
 function(config) {
   local scopes = newScopes(config),
@@ -124,17 +97,17 @@ function(config) {
       if share == 0.99 then self.p99Thresholds else panels.thresholds('text')
     ),
 
-  local missing(signal) = panels.table(
-    signal,
-    [
-      { title: 'Missing', label: 'collector', style: wording(collectors) + panels.width(150) },
-      { title: 'Why', label: 'reason', style: wording(causes) },
-    ],
-    [signal.expr]
-  ) + panels.ifEmpty(reasons.nothingMissing),
-  missing: missing(sourceSignals(scopes).missing),
-  // For a dashboard that reads no stock exporter.
-  missingHere(collectors):: missing(sourceSignals(scopes).missingOfOurs(collectors)),
+  // Of our `collectors`, a regular expression, and the list of `stock` exporters.
+  missing(collectors, stock=[])::
+    local signal = sourceSignals(scopes).missing(collectors, stock);
+    panels.table(
+      signal,
+      [
+        { title: 'Missing', label: 'collector', style: wording(problems.collectors) + panels.width(150) },
+        { title: 'Why', label: 'reason', style: wording(problems.causes) },
+      ],
+      [signal.expr]
+    ) + panels.ifEmpty(reasons.nothingMissing),
 
   // `rows` come from promql.libsonnet's facts(); `of` says whether any has a subject.
   facts(title, description, rows, of=false)::
@@ -143,7 +116,7 @@ function(config) {
       { title: title, unit: 'none', description: description },
       [{ title: 'Name', label: 'name', style: if of then narrow else {} }]
       + (if of then [{ title: 'Of', label: 'of', style: panels.text + narrow }] else [])
-      + [{ title: 'Setting', label: 'value', style: panels.text + if of then narrow else panels.width(170) }],
+      + [{ title: 'Value', label: 'value', style: panels.text + if of then narrow else panels.width(170) }],
       [rows]
     ),
 }

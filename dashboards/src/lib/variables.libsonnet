@@ -1,6 +1,5 @@
 // The dashboards' variables.
 local matchingSignals = import '../../../lib/signals/panels/matching.libsonnet';
-local mysqldSignals = import '../../../lib/signals/panels/mysqld.libsonnet';
 local sourceSignals = import '../../../lib/signals/panels/sources.libsonnet';
 local serverSignals = import '../../../lib/signals/server.libsonnet';
 local g = import 'grafonnet.libsonnet';
@@ -43,27 +42,24 @@ function(config) {
     labelValues('instance', 'Server', 'instance', scopes.job),
   ],
 
-  stock: [
+  node:
     result('node', 'node_exporter', matching.nodes) + derived
     + general.withDescription("Found by the name of the server's host. Without one sure match, choose it yourself."),
+  mysqld:
     result('mysqld', 'mysqld_exporter', matching.mysqlds) + derived
     + general.withDescription('Found by server id, port and start time. Without one sure match, choose it yourself.'),
-  ],
 
   // $__rate_interval trusts the data source's scrape setting, which leaves rates empty when
-  // scrapes are slower. These measure the real interval. Grafana rounds a step up by at most 1.43.
+  // scrapes are slower. These measure the real interval. A window spans four scrapes, four of the
+  // exporter's slowest samples, and a graph's step, which Grafana rounds up by at most 1.43.
   local seconds(name, expr) =
     result(name, name, 'label_replace(count_values("n", %s), "n", "${1}s", "n", "(.+)")' % expr, '/n="(\\w+)"/')
     + variables.hidden + derived,
-  local window(scrape) = 'ceil(max(%s))' % std.join(' or ', [
-    'label_replace(4 * (%s), "n", "1", "", "")' % scrape,
-    '(%s) + $__range_s * 1.43 / %d' % [scrape, scopes.maxPoints],
-  ]),
-  local ownScrape = matching.scrapeSeconds([up(scopes.server)]),
+  local window(scrape) =
+    'ceil((%s) + clamp_min(clamp_min(3 * (%s), 20), $__range_s * 1.43 / %d))' % [scrape, scrape, scopes.maxPoints],
+  local ownScrape = matching.scrapeSeconds(up(scopes.server)),
   timing: [seconds('scrape', ownScrape), seconds('window', window(ownScrape))],
-  stockTiming: [
-    seconds('stock_window', window(matching.scrapeSeconds([sourceSignals(scopes).node, mysqldSignals(scopes.mysqld).up]))),
-  ],
+  nodeWindow: seconds('node_window', window(matching.scrapeSeconds(sourceSignals(scopes).node))),
 
   local several(name, label, of, scope) =
     labelValues(name, label, of, scope)

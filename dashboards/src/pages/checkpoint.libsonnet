@@ -17,17 +17,12 @@ function(config, kit)
   local stateWords = std.foldl(function(words, word) words + word, std.mapWithIndex(
     function(code, state) { [std.toString(code)]: [state, colors.state[state]] }, flushing.states
   ), {});
+  local byState(signal) = [line(signal(state), style.color(colors.state[state]), state) for state in flushing.states];
   local unknown = panels.ifEmpty(reasons.unknownCheckpoint);
   local noCheckpoint = panels.ifEmpty(reasons.noCheckpoint);
   local whole = panels.defaults({ decimals: 0 });
 
-  local state = panels.verdict(
-    flushing.worstState(scopes.server.window) {
-      title: 'Latest state',
-      description: 'The worst state in the last few scrapes of the time range. Healthy is normal or async; sync and blocked are an emergency.',
-    },
-    stateWords
-  ) + unknown;
+  local state = panels.verdict(flushing.latestState, stateWords) + unknown;
   local episodes = inRange.episodes {
     description: 'Episodes of emergency flushing that began in the time range. Healthy is zero.',
     expr: 'round(%s)' % super.expr,
@@ -37,12 +32,11 @@ function(config, kit)
     checkpoint.pagesWrittenByState {
       description: 'Pages a second, stacked; the split by state is an estimate. Healthy is none in sync or blocked. An emergency at innodb_io_capacity_max wants a higher cap or more redo; one far below it points at the disk or at doublewrite.',
     },
-    [
-      line(checkpoint.pagesWrittenByState, legend='{{state}}'),
+    byState(flushing.pagesWritten) + [
       line(setting('innodb_io_capacity'), style.dashed(colors.reference)),
       line(setting('innodb_io_capacity_max'), style.dashed(colors.faint)),
     ]
-  ) + panels.stacked + panels.colored(colors.state) + noCheckpoint;
+  ) + panels.stacked + noCheckpoint;
   local byType = panels.graph(flushing.flushedByType, [line(flushing.flushedByType, legend='{{type}}')])
                  + panels.colored({ adaptive: colors.main, background: colors.reference, lru: colors.second, sync: colors.state.sync })
                  + panels.ifEmpty(reasons.noMonitors);
@@ -74,8 +68,8 @@ function(config, kit)
       { height: 9, panels: [[24, kit.shared.checkpointAge]] },
       { height: 4, panels: [[24, panels.timeline(flushing.worstState(scopes.step), stateWords) + noCheckpoint]] },
       { height: 7, panels: [
-        [8, panels.graph(checkpoint.stateShare, [line(checkpoint.stateShare, legend='{{state}}')])
-            + panels.stacked + panels.colored(colors.state) + panels.defaults({ max: 1 }) + noCheckpoint],
+        [8, panels.graph(checkpoint.stateShare, byState(flushing.stateShare))
+            + panels.stacked + panels.defaults({ max: 1 }) + noCheckpoint],
         [8, panels.graph(checkpoint.episodes { title: 'Emergencies begun' }, [line(flushing.newEpisodes(scopes.step), style.color(colors.emergency))])
             + panels.bars + noCheckpoint],
         [8, waits],
@@ -99,7 +93,7 @@ function(config, kit)
       { height: 7, panels: [
         [8, panels.graph(checkpoint.dirtyPages) + panels.ifEmpty(reasons.noSample)],
         [8, panels.graph(checkpoint.historyListLength { title: 'Purge lag' }, [line(checkpoint.historyListLength, style.area(colors.main))]) + panels.ifEmpty(reasons.noPurge)],
-        [8, kit.shared.missingHere('mysql|checkpoint|monitors|purge')],
+        [8, kit.shared.missing('mysql|checkpoint|monitors|purge')],
       ] },
     ],
   }

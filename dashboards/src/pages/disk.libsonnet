@@ -1,5 +1,6 @@
 local coreSignals = import '../../../lib/signals/cores.libsonnet';
 local deviceSignals = import '../../../lib/signals/devices.libsonnet';
+local flushingSignals = import '../../../lib/signals/panels/flushing.libsonnet';
 local storageSignals = import '../../../lib/signals/panels/storage.libsonnet';
 local colors = import '../lib/colors.libsonnet';
 local panels = import '../lib/panels.libsonnet';
@@ -25,10 +26,11 @@ function(config, kit)
 
   local figures(operation, word) =
     local inRange = storageSignals(scopes.server.where('operation="%s"' % operation).over(scopes.range));
+    local iops = flushingSignals(scopes.server.over(scopes.range)).whileWatched(inRange.totalIops);
     local over = { description: "Over the time range and all of MySQL's disks. " + super.description };
     [
-      [6, panels.stat(inRange.iops('') + over { title: word + ' IOPS, mean', description+: ' Good is well under what the disks can do.' }) + panels.ifEmpty(reasons.noHostBriefly)],
-      [6, panels.stat(inRange.meanLatency('') + over { title: word + ' latency, mean' }, slow) + panels.ifEmpty(reasons.noRequestsBriefly)],
+      [6, panels.stat(iops + over { title: word + ' IOPS, mean', description+: ' Good is well under what the disks can do.' }) + panels.ifEmpty(reasons.noHostBriefly)],
+      [6, panels.stat(inRange.meanLatency + over { title: word + ' latency, mean' }, slow) + panels.ifEmpty(reasons.noRequestsBriefly)],
     ];
 
   local percentiles = panels.graph(
@@ -50,8 +52,8 @@ function(config, kit)
       description: "Over all of MySQL's disks. Good is latency that stays level as IOPS rise. Latency that climbs while IOPS stay flat means that the device is at its limit.",
     },
     [
-      line(storage.meanLatency(''), style.bold(colors.main), 'Mean latency'),
-      line(storage.iops(''), style.color(colors.reference) + style.right(devices.iops.unit) { 'custom.fillOpacity': 15 }),
+      line(storage.meanLatency, style.bold(colors.main), 'Mean latency'),
+      line(storage.totalIops, style.color(colors.reference) + style.right(devices.iops.unit) { 'custom.fillOpacity': 15 }),
     ]
   ) + noHost;
   local inFlight = panels.graph(
@@ -99,7 +101,7 @@ function(config, kit)
 
   {
     description: "Are MySQL's disks, or the CPUs that serve their interrupts, at their limit?",
-    variables: kit.variables.target + kit.variables.stock + kit.variables.timing + kit.variables.stockTiming,
+    variables: kit.variables.target + [kit.variables.node] + kit.variables.timing + [kit.variables.nodeWindow],
     lines: [
       { height: 3, panels: figures('read', 'Read') + figures('write', 'Write') },
       { height: 8, panels: [[8, besideIops], [8, shared.iops], [8, inFlight]] },
@@ -114,22 +116,22 @@ function(config, kit)
       'Interrupts',
       { height: 8, panels: [
         [8, hottest],
-        [8, panels.graph(storage.skew('class'), [line(storage.skew('class'), legend='{{class}}')])
+        [8, panels.graph(storage.skew('class'), [line(storage.skew('class'), { 'custom.lineWidth': 2 }, '{{class}}')])
             + panels.colored({ storage: colors.main, network: colors.reference }) + panels.defaults({ max: 1 }) + panels.ifEmpty(reasons.noSkew)],
         [8, busiest],
       ] },
-      { height: 13, panels: [
+      { height: 11, panels: [
         [12, panels.heatmap(allInterrupts, 'cpu', 'none') + panels.ifEmpty(reasons.noInterrupts)],
-        [12, panels.heatmap(cores.interruptShare { title: 'Time in interrupts on each CPU', expr: 'max by (cpu) (%s)' % super.expr }, 'cpu', 'none')
+        [12, panels.heatmap(cores.interruptShare { title: 'Time in interrupts on each CPU', expr: 'max by (cpu) (%s)' % super.expr }, 'cpu', 'none', full=config.hotCoreInterruptShare)
              + panels.ifEmpty(reasons.noCores)],
       ] },
       "The host's settings",
-      { height: 11, panels: [
+      { height: 12, panels: [
         [8, shared.facts('Disks', "The layers under MySQL's files. Good is the none or mq-deadline scheduler, not bfq.", storage.diskFacts, of=true) + noHost],
         [8, shared.facts('File systems', "The mounts that hold MySQL's files. Good is barriers on and data_journal off.", storage.mountFacts, of=true) + noHost],
         [8, shared.facts('Host', 'Good is nothing of mysqld in swap, and RPS on where there are fewer receive queues than CPUs.', storage.hostFacts, of=true)
             + panels.ifEmpty(reasons.noCores)],
       ] },
-      { height: 6, panels: [[24, shared.missing]] },
+      { height: 6, panels: [[24, shared.missing('mysql|host|interrupts|disks|disk_latency', ['node'])]] },
     ],
   }

@@ -1,6 +1,7 @@
 local duration = import '../../../lib/duration.libsonnet';
 local checkpointSignals = import '../../../lib/signals/checkpoint.libsonnet';
 local fleetSignals = import '../../../lib/signals/panels/fleet.libsonnet';
+local flushingSignals = import '../../../lib/signals/panels/flushing.libsonnet';
 local storageSignals = import '../../../lib/signals/panels/storage.libsonnet';
 local workloadSignals = import '../../../lib/signals/panels/workload.libsonnet';
 local statementSignals = import '../../../lib/signals/statements.libsonnet';
@@ -17,29 +18,29 @@ function(config, kit)
   local storage = storageSignals(lately);
   local statements = statementSignals(lately);
 
-  local count(title, description, expr, thresholds) =
-    [6, panels.stat({ title: title, unit: 'none', description: description, expr: fleet.count(expr) }, thresholds) + panels.ifEmpty(reasons.noServers)];
+  local count(title, description, expr, thresholds, reason=reasons.noServers) =
+    [6, panels.stat({ title: title, unit: 'none', description: description, expr: expr }, thresholds) + panels.ifEmpty(reason)];
 
   local cell(title) = '${__data.fields["%s"]:percentencode}' % title;
   local target = [
     {
       title: 'Server',
       label: 'instance',
-      style: panels.text { links: [{
+      style: panels.text { 'custom.filterable': true, links: [{
         title: 'Server overview',
         url: '/d/%s?${datasource:queryparam}&var-cluster=%s&var-job=%s&var-instance=%s&${__url_time_range}'
              % [config.dashboardUids.overview, cell('Cluster'), cell('Job'), cell('Server')],
       }] },
     },
-    { title: 'Cluster', label: config.clusterLabel, style: panels.text { 'custom.minWidth': 90 } },
-    { title: 'Job', label: 'job', style: panels.text { 'custom.minWidth': 90 } },
+    { title: 'Cluster', label: 'cluster_name', style: panels.text { 'custom.filterable': true, 'custom.width': 150 } },
+    { title: 'Job', label: 'job', style: panels.text { 'custom.filterable': true, 'custom.width': 150 } },
   ];
   local colored(thresholds) = { thresholds: thresholds, color: { mode: 'thresholds' }, 'custom.cellOptions': { type: 'color-text' } };
   local column(title, signal, style={}) = {
     title: title,
     unit: signal.unit,
     expr: fleet.column(signal.expr),
-    style: { mappings: [panels.blankNaN], 'custom.minWidth': 100 } + style,
+    style: { mappings: [panels.blankNaN], 'custom.width': 120 } + style,
   };
   local whole = { decimals: 0 };
 
@@ -59,7 +60,7 @@ function(config, kit)
       column('Peak age / limit', checkpoint.highestShare, colored(shared.ageThresholds) + whole + panels.width(140)),
       column('Emergencies', checkpoint.episodes { expr: 'round(%s)' % super.expr }, colored(shared.aboveZero(colors.emergency)) + whole),
       column('In emergency', checkpoint.emergencySeconds, colored(shared.aboveZero(colors.emergency))),
-      column('IOPS', storage.iops(fleet.target) { unit: 'locale', expr: 'round(%s)' % super.expr }),
+      column('IOPS', flushingSignals(lately).whileWatched(storage.totalIops) { unit: 'locale', expr: 'round(%s)' % super.expr }),
       column('p99', statements.quantile(0.99), colored(shared.p99Thresholds)),
       column('IRQ skew', storage.skew(fleet.target), whole),
     ]
@@ -79,7 +80,7 @@ function(config, kit)
         { expr: joint.expr, legend: 'Fleet, {{layout}} buckets' },
         { expr: 'topk(1, %s)' % statements.quantile(share).expr, legend: 'Worst: {{instance}} {{%s}}' % config.clusterLabel },
       ]
-    ) + panels.ifEmpty(reasons.noHistograms);
+    ) + { options+: { orientation: 'horizontal' } } + panels.ifEmpty(reasons.noHistograms);
 
   local replicas = panels.table(
     {
@@ -89,7 +90,7 @@ function(config, kit)
     },
     [
       { title: 'Replica', label: 'instance', style: panels.text },
-      target[1],
+      { title: 'Cluster', label: config.clusterLabel, style: panels.text },
       { title: 'Source', label: 'master_host', style: panels.text },
       {
         title: 'Lag',
@@ -108,13 +109,13 @@ function(config, kit)
     lines: [
       'The last %s of the time range' % duration.words(config.emergencyWindow),
       { height: 3, panels: [
-        count('Servers', 'Servers that mysqlio_exporter watches. Good is all that you run.', fleet.servers, panels.thresholds('text')),
-        count('With an emergency', 'Servers that flushed in an emergency in %s. Healthy is zero.' % period, fleet.emergencies, shared.aboveZero(colors.emergency)),
-        count('p99 over objective', 'Servers with a p99 above %g s in %s. Healthy is zero.' % [config.p99ObjectiveSeconds, period], fleet.overObjective, shared.aboveZero(colors.warning)),
-        count('Unreachable', 'Servers, or their exporters, that do not answer. Healthy is zero.', fleet.unreachable, shared.aboveZero(colors.warning)),
+        count('Servers watched', 'Servers that mysqlio_exporter watches. Good is all that you run.', fleet.counts.servers, panels.thresholds('text')),
+        count('With an emergency', 'Servers that flushed in an emergency in %s. Healthy is zero.' % period, fleet.counts.emergencies, shared.aboveZero(colors.emergency), reasons.noCheckpoints),
+        count('p99 over objective', 'Servers with a p99 above %g s in %s. Healthy is zero.' % [config.p99ObjectiveSeconds, period], fleet.counts.overObjective, shared.aboveZero(colors.warning), reasons.noHistograms),
+        count('Unreachable', 'Servers, or their exporters, that do not answer. Healthy is zero.', fleet.counts.unreachable, shared.aboveZero(colors.warning)),
       ] },
       { height: 14, panels: [[24, servers]] },
-      { height: 5, panels: [[8, percentile(share)] for share in [0.9, 0.99, 0.999]] },
+      { height: 4, panels: [[8, percentile(share)] for share in [0.9, 0.99, 0.999]] },
       { height: 9, panels: [[24, replicas]] },
     ],
   }

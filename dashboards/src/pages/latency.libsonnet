@@ -12,7 +12,7 @@ function(config, kit)
   local reasons = kit.reasons;
   local shared = kit.shared;
   local mysqld = mysqldSignals(scopes.mysqld);
-  local writes = storageSignals(scopes.server.where('operation="write"')).iops('');
+  local writes = storageSignals(scopes.server.where('operation="write"')).totalIops;
   local channel = '{{channel_name}}{{connection_name}}';
 
   local replication = panels.graph(
@@ -33,7 +33,7 @@ function(config, kit)
 
   {
     description: 'How long do statements take, and do they or replication queue up?',
-    variables: kit.variables.target + kit.variables.stock + kit.variables.timing + kit.variables.stockTiming,
+    variables: kit.variables.target + [kit.variables.mysqld] + kit.variables.timing,
     lines: [
       { height: 3, panels: [
         [6, shared.percentile(scopes.server.over(scopes.range), share) { title+: ' over the time range' } + panels.ifEmpty(reasons.noHistogramBriefly)]
@@ -44,6 +44,6 @@ function(config, kit)
         [12, panels.heatmap(workloadSignals(scopes.server).distribution, 'le', 's') + panels.ifEmpty(reasons.noHistogram)],
       ] },
       { height: 8, panels: [[12, shared.throughput], [12, panels.graph(mysqld.threadsRunning) + panels.ifEmpty(reasons.noMysqld)]] },
-      { height: 8, panels: [[12, replication], [12, shared.missing]] },
+      { height: 8, panels: [[12, replication], [12, shared.missing('mysql|statements|disks', ['mysqld'])]] },
     ],
   }

@@ -45,7 +45,7 @@ function(config, kit)
       5,
       verdicts.interrupts,
       reasons.noInterruptsBriefly,
-      panels.stat(highest(coreSignals(lately).interruptShare, 'Hottest core, in interrupts')),
+      panels.stat(highest(coreSignals(lately).interruptShare, 'Hottest core, in interrupts')) + panels.defaults({ decimals: 1 }),
       reasons.noCoresBriefly,
       'disk',
       'Disk and interrupts'
@@ -71,7 +71,7 @@ function(config, kit)
   ];
   {
     description: 'Is storage what holds this server back?',
-    variables: kit.variables.target + kit.variables.stock + kit.variables.timing,
+    variables: kit.variables.target + [kit.variables.node, kit.variables.mysqld] + kit.variables.timing,
     lines: [
       'Verdict on the last %s of the time range' % duration.words(config.emergencyWindow),
       { height: 3, panels: [each.verdict for each in parts] },
@@ -80,7 +80,7 @@ function(config, kit)
       { height: 8, panels: [[12, shared.checkpointAge], [12, shared.iops]] },
       { height: 8, panels: [[12, shared.percentiles], [12, shared.throughput]] },
       { height: 7, panels: [
-        [15, shared.missing],
+        [15, shared.missing('.+', ['node', 'mysqld'])],
         [9, shared.facts('Server', 'What the server says it is. Good is the one that you meant.', settingSignals(scopes.server).identity)
             + panels.ifEmpty(reasons.noSample)],
       ] },

@@ -1,6 +1,7 @@
 local duration = import '../../../lib/duration.libsonnet';
 local checkpointSignals = import '../../../lib/signals/checkpoint.libsonnet';
 local adviceRows = import '../../../lib/signals/panels/advice.libsonnet';
+local flushingSignals = import '../../../lib/signals/panels/flushing.libsonnet';
 local idioms = import '../../../lib/signals/panels/promql.libsonnet';
 local settingSignals = import '../../../lib/signals/panels/settings.libsonnet';
 local statementSignals = import '../../../lib/signals/statements.libsonnet';
@@ -49,7 +50,9 @@ function(config, kit)
     local earlier(scope) = { expr: idioms.earlier(signal(scope).expr, scope.window, '$earlier') };
     local inRange = scopes.server.over(scopes.range);
     {
-      figure: panels.stat(about(inRange), values=[line(earlier(inRange), legend='$earlier earlier'), line(about(inRange), legend='Now')])
+      local now = about(inRange) { title+: ' over the time range' },
+      local before = { expr: idioms.first([earlier(inRange).expr, '(%s) * NaN' % now.expr]) },
+      figure: panels.stat(now, values=[line(before, { mappings: [panels.ifNaN('No data')] }, '$earlier earlier'), line(now, legend='Now')])
               + panels.ifEmpty(briefReason),
       graph: panels.graph(about(scopes.server), [
         line(earlier(scopes.server), style.color(colors.reference), '$earlier earlier'),
@@ -57,13 +60,13 @@ function(config, kit)
       ]) + extra + panels.ifEmpty(reason),
     };
   local comparisons = [
-    compared(function(scope) statementSignals(scope).rate, 'Statements a second', 'Good is as many or more, under the same load.', reasons.noSample),
+    compared(function(scope) flushingSignals(scope).whileWatched(statementSignals(scope).rate), 'Statements a second', 'Good is as many or more, under the same load.', reasons.noSample),
     compared(function(scope) statementSignals(scope).quantile(0.99), 'Statement p99', 'Good is lower.', reasons.noHistogram, reasons.noHistogramBriefly),
-    compared(function(scope) checkpointSignals(scope).emergencyShare, 'Time in emergency', 'Good is zero.', reasons.noCheckpoint, extra=panels.softMax(0.1)),
+    compared(function(scope) flushingSignals(scope).whileWatched(checkpointSignals(scope).emergencyShare), 'Time in emergency', 'Good is zero.', reasons.noCheckpoint, extra=panels.softMax(0.1)),
   ];
 
   local table(title, good, rows) =
-    [8, kit.shared.facts(title, 'As the server gives them at the end of the time range; 1 is ON. ' + good, rows) + panels.ifEmpty(reasons.noSample)];
+    [8, kit.shared.facts(title, 'As the server gives them at the end of the time range. ' + good, rows) + panels.ifEmpty(reasons.noSample)];
 
   {
     description: 'What should I change, and did it help?',
@@ -71,7 +74,7 @@ function(config, kit)
     lines: [
       { height: 9, panels: [[24, advice]] },
       'Did the change help?',
-      { height: 4, panels: [[8, each.figure] for each in comparisons] },
+      { height: 3, panels: [[8, each.figure] for each in comparisons] },
       { height: 7, panels: [[8, each.graph] for each in comparisons] },
       'Settings',
       { height: 12, panels: [
@@ -79,6 +82,6 @@ function(config, kit)
         table('Writing to disk', 'Good is direct I/O, with doublewrite on.', settings.writing),
         table('Buffer pool and others', 'Good is a pool that holds the working set.', settings.memory),
       ] },
-      { height: 7, panels: [[24, kit.shared.missingHere('.+')]] },
+      { height: 6, panels: [[24, kit.shared.missing('.+')]] },
     ],
   }

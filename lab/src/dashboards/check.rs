@@ -14,7 +14,7 @@ const REASONS: &str = include_str!("reasons.json");
 /// What came of running dashboards' queries. Each entry starts with its dashboard's name.
 #[derive(Debug, Default)]
 pub struct Report {
-    /// Query errors, and empty panels whose reason is not true.
+    /// Query errors, variables without options, and empty panels whose reason is not true.
     pub faults: Vec<String>,
     /// Panels that are rightly empty, with their reasons.
     pub explained: Vec<String>,
@@ -49,8 +49,11 @@ impl Report {
     pub fn add(&mut self, view: &View) -> Result<()> {
         let reasons: Value = serde_json::from_str(REASONS)?;
         for (name, variable) in &view.variables.0 {
-            if variable.chosen.text.starts_with("(no match") {
-                self.unmatched.push(format!("{}: ${name}", view.name));
+            let name = format!("{}: ${name}", view.name);
+            if variable.chosen.text.is_empty() {
+                self.faults.push(format!("{name} has no options"));
+            } else if variable.chosen.text.starts_with("(no match") {
+                self.unmatched.push(name);
             }
         }
         self.run(view, &view.annotation_queries()?);

@@ -11,7 +11,7 @@ use super::view::text;
 use super::{Kind, Line, Period, Query};
 
 /// An option of a variable.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Choice {
     /// What the user sees.
     pub text: String,
@@ -54,7 +54,7 @@ impl Variables {
     }
 
     /// Adds the variable that `model` describes. It takes the `wanted` option, else its saved one,
-    /// else its first.
+    /// else its first, else nothing.
     pub fn resolve(
         &mut self,
         model: &Value,
@@ -80,14 +80,12 @@ impl Variables {
             options.find(|option| option.text == wanted || option.value == wanted)
         };
         let chosen = match wanted {
-            Some(wanted) => find(wanted).with_context(|| format!("${name} lacks {wanted}"))?,
-            None => find(text(&model["current"]["value"]))
-                .or(options.first())
-                .with_context(|| format!("${name} has no options"))?,
+            Some(wanted) => Some(find(wanted).with_context(|| format!("${name} lacks {wanted}"))?),
+            None => find(text(&model["current"]["value"])).or(options.first()),
         };
         let variable = Variable {
             query,
-            chosen: chosen.clone(),
+            chosen: chosen.cloned().unwrap_or_default(),
             options,
         };
         self.0.insert(name.to_owned(), variable);

@@ -7,7 +7,7 @@ function(scope, steps) {
   local overAnyStep(event) = idioms.union(std.map(event, steps)),
 
   // The series vanish while the server is down, and many changes need a restart.
-  local before(series, step) = 'last_over_time(%s[6h] offset %s)' % [series, step],
+  local before(series, step, within='6h') = 'last_over_time(%s[%s] offset %s)' % [series, within, step],
 
   emergency: overAnyStep(function(step) 'group(%s > 0)' % idioms.gain(
     promql('mysqlio_flush_state_seconds_total{state=~"sync|blocked", %(selector)s}'), step
@@ -21,13 +21,17 @@ function(scope, steps) {
   // With the labels `name` and `value`.
   settingChange: overAnyStep(
     function(step)
-      local changed(series) = 'count_values by (name) ("value", %s != %s)' % [series, before(series, step)];
+      // Not !=, which VictoriaMetrics takes to be true of a missing value.
+      local changed(series) = 'count_values by (name) ("value", %s and abs(%s - %s) > 0)' % [series, series, before(series, step)];
       local word = promql('mysqlio_setting_info{%(selector)s}');
-      local was = '(%s offset %s or ignoring (value) %s)' % [word, step, before(word, step)];
+      local newSince(was) = 'group by (name, value) ((%s unless %s) and ignoring (value) %s)' % [word, was, was];
       idioms.union([
         changed(promql('mysqlio_setting{%(selector)s}')),
         idioms.labelled(changed(checkpointSignals(scope).redoCapacity.expr), { name: 'redo capacity' }),
-        'group by (name, value) ((%s unless %s) and ignoring (value) %s)' % [word, was, was],
+        // The shorter looks back see a word that returns.
+        newSince('%s offset %s' % [word, step]),
+        newSince(before(word, step, '10m')),
+        newSince(before(word, step)),
       ])
   ),
 }

@@ -16,8 +16,8 @@ function(scope, mysqldScope) {
 
   target:: '%s, job, instance' % cluster,
 
-  // A server whose exporter has gone stays in sight for a day.
-  servers:: each('%s or (%s == 0 and last_over_time(%s[1d]))' % [up, scope.promql('up{%(selector)s}'), up]),
+  // A server whose exporter has gone stays in sight for up to a day.
+  servers:: each('%s or (%s == 0 and %s)' % [up, scope.promql('up{%(selector)s}'), idioms.lately(up)]),
   unreachable:: '%s unless %s' % [signals.servers, each(up + ' == 1')],
 
   // The redo verdict of each server. The codes sort by urgency.
@@ -31,19 +31,21 @@ function(scope, mysqldScope) {
     ),
   },
 
-  // A value for every server, NaN if it has none, and a cluster for each: Grafana joins the
-  // columns of a table on the labels that all of them have.
-  column(expr):: 'label_replace(max by (%s) (%s) or %s * NaN, "%s", "none", "%s", "")' % [
-    signals.target,
-    expr,
-    signals.servers,
-    cluster,
-    cluster,
-  ],
-  count(expr):: 'count(%s) or 0 * group(%s)' % [each(expr), signals.servers],
+  // A value for every server, NaN if it has none: Grafana joins the columns of a table on the
+  // labels that all of them have. `cluster_name` is the option of the cluster variable.
+  column(expr)::
+    local values = 'max by (%s) (%s) or %s * NaN' % [signals.target, expr, signals.servers];
+    'label_replace(%s, "cluster_name", "$1", "%s", "(.+)")' % [idioms.labelled(values, { cluster_name: 'none' }), cluster],
 
-  emergencies:: checkpointSignals(scope).emergencySeconds.expr + ' > 0',
-  overObjective:: '%s > %g' % [statementSignals(scope).quantile(0.99).expr, config.p99ObjectiveSeconds],
+  // None is zero only if some server could have been counted.
+  local count(expr, among) = 'count(%s) or 0 * group(%s)' % [each(expr), among],
+  local emergency = checkpointSignals(scope).emergencySeconds.expr,
+  counts:: {
+    servers: 'count(%s)' % signals.servers,
+    unreachable: count(signals.unreachable, signals.servers),
+    emergencies: count(emergency + ' > 0', emergency),
+    overObjective: 'sum(%s > bool %g)' % [statementSignals(scope).quantile(0.99).expr, config.p99ObjectiveSeconds],
+  },
 
   // Above any real lag, so that a stopped channel sorts first.
   stoppedLag:: 1e12,

@@ -5,14 +5,27 @@ local idioms = import 'promql.libsonnet';
 function(scope) {
   local promql = scope.promql,
   local checkpoint = checkpointSignals(scope),
+  local inState(state) = checkpointSignals(scope.where('state="%s"' % state)),
+  local watched = 'sum without (state) (%s)' % checkpoint.stateShare.expr,
 
   // From best to worst; worstState yields a position in this list.
   states:: ['normal', 'unknown', 'async', 'sync', 'blocked'],
 
-  worstState(step):: {
-    local seconds(state) = 'max(%s)' % idioms.gain(
-      promql('mysqlio_flush_state_seconds_total{state="%(state)s", %(selector)s}', { state: state }), step
-    ),
+  // rate() counts the part of a window before the first scrape as idle. This takes the mean of a
+  // `signal` of the target's labels over only the time that the exporter ran.
+  whileWatched(signal):: signal { expr: '((%s) / (%s > 0) or %s)' % [signal.expr, watched, signal.expr] },
+
+  // Each of these is for one state.
+  stateShare(state):: checkpoint.stateShare { expr: '%s / ignoring (state) (%s > 0)' % [inState(state).stateShare.expr, watched] },
+  pagesWritten(state):: inState(state).pagesWrittenByState,
+
+  worstState(step):: worst(function(series) idioms.gain(series, step)),
+  latestState:: worst(function(series) 'increase(%s[%s])' % [series, scope.window]) {
+    title: 'Latest state',
+    description: 'The worst state in the last few scrapes of the time range. Healthy is normal or async; sync and blocked are an emergency.',
+  },
+  local worst(rise) = {
+    local seconds(state) = 'max(%s)' % rise(promql('mysqlio_flush_state_seconds_total{state="%(state)s", %(selector)s}', { state: state })),
     title: 'Flush state',
     unit: 'none',
     description: 'The worst state in each interval, however briefly it held. Healthy is normal or async; sync and blocked are an emergency.',
@@ -43,7 +56,7 @@ function(scope) {
   flushedByType: {
     title: 'Pages flushed, by type',
     unit: 'wps',
-    description: "The server's own count, which moves when a batch ends. Healthy is adaptive or background, no sync, and little LRU. MariaDB counts async flushing as background.",
+    description: "The server's own count, which moves when a batch ends. Healthy is adaptive or background, no sync, and little LRU. MariaDB counts async flushing as background. Needs `innodb_monitor_enable = buffer_flush%,buffer_LRU_batch%`.",
     expr: promql('rate(mysqlio_flushed_pages_total{%(selector)s}[%(window)s])'),
   },
   redoSpaceWaits: {

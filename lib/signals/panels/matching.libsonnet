@@ -20,15 +20,15 @@ function(scope, server) {
 
   // A variable cannot hold the empty value, so `value` is a regular expression.
   clusters:
-    local all = everyServer.promql('group by (%(by)s) (last_over_time(mysqlio_up{%(selector)s}[1d])) or on () vector(1)', { by: cluster });
+    local all = 'group by (%s) %s or on () vector(1)' % [cluster, idioms.lately(everyServer.promql('mysqlio_up{%(selector)s}'))];
     local unlabelled = idioms.labelled(all, { text: 'none', value: '()' });
     local quoted = replace(replace(unlabelled, 'text', '$1', cluster, '(.+)'), 'value', '\\Q$1\\E', cluster, '(.+)');
     'group by (text, value) (%s)' % replace(quoted, 'value', '$1', cluster, '([\\w-]+)'),
 
-  // Seconds between the scrapes of the slowest of `series`.
+  // Seconds between the scrapes of `series`.
   scrapeSeconds(series)::
-    local gaps(one) = 'quantile_over_time(0.5, (timestamp(%s) - timestamp(%s offset 1s) > 0)[5m:1s])' % [one, one];
-    'clamp_min(round(max(%s)), 1) or vector(60)' % idioms.union(std.map(gaps, series)),
+    local gap = 'quantile_over_time(0.5, (timestamp(%s) - timestamp(%s offset 1s) > 0)[5m:1s])' % [series, series];
+    'clamp_min(round(max(%s)), 1) or vector(60)' % gap,
 
   // Targets in the server's cluster, and those in none unless that is a cluster of its own.
   local nearby(metric, stock) = '%s unless on (%s) %s' % [
@@ -63,8 +63,8 @@ function(scope, server) {
     local stock = among(config.nodeSelector);
     local host = promql('mysqlio_host_info{%(selector)s}');
     local named(series) = replace(series, 'nodename', '$1', 'hostname', '(.+)');
-    local lately(series) = 'last_over_time(%s[1d])' % series;
-    local name = idioms.first([host, named(info), lately(host), named(lately(info))]);
+    local last(series) = 'last_over_time(%s[1d])' % series;
+    local name = idioms.first([host, named(info), last(host), named(last(info))]);
     local unnamed = stock.where('nodename=~"localhost(\\\\..*)?"').promql('node_uname_info{%(selector)s}');
     options(
       '(%s) and on (nodename) (%s)' % [nearby('node_uname_info', stock), name],

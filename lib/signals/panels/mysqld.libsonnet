@@ -26,7 +26,7 @@ function(scope) {
     title: 'Replication lag',
     unit: 's',
     description: 'Seconds behind the source, beyond any delay that was configured. Healthy is near zero.',
-    expr: '(clamp_min(%s - %s, 0) or %s + 0) unless %s' % [behind, status('sql_delay'), behind, signals.stopped],
+    expr: '((clamp_min(%s - %s, 0) or %s + 0) unless %s)' % [behind, status('sql_delay'), behind, signals.stopped],
   },
 
   // Has a series if the exporter asked for replica status and got an answer. Older exporters have

@@ -16,6 +16,9 @@
   // One number, the code of the first of the [code, condition] pairs whose condition has a series.
   verdict(cases):: self.first(['%d * group(%s)' % case for case in cases]),
 
+  // The series that were there within about a day. A range of a day would read too much of a fleet.
+  lately(series):: '(last_over_time(%s[1h]) or %s offset 6h or %s offset 1d)' % [series, series, series],
+
   // How far a counter rose since the graph's previous point. Unlike increase(), this neither
   // extrapolates nor counts an event at several points. It is negative after a reset.
   gain(series, step):: '(%s - %s offset %s)' % [series, series, step],
@@ -37,4 +40,11 @@
       '%d * %s' % [index, $.labelled(row, { name: fact.name })],
     list
   )),
+  // To add to a fact whose number is 0 or 1.
+  switch:: {
+    expr: 'label_replace(%s, "value", "OFF", "value", "0")' % (
+      'label_replace(count_values without () ("value", %s), "value", "ON", "value", "1")' % super.expr
+    ),
+    text: 'value',
+  },
 }

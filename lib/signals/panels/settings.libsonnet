@@ -5,7 +5,9 @@ local idioms = import 'promql.libsonnet';
 
 function(scope) {
   local promql = scope.promql,
-  local number(name) = { name: name, expr: serverSignals(scope).setting(name).expr },
+  local switches = ['innodb_adaptive_flushing', 'innodb_adaptive_hash_index', 'innodb_doublewrite', 'innodb_flush_sync', 'innodb_validate_tablespace_paths'],
+  local number(name) =
+    { name: name, expr: serverSignals(scope).setting(name).expr } + if std.member(switches, name) then idioms.switch else {},
   local word(name) = { name: name, text: 'value', expr: promql('mysqlio_setting_info{name="%(name)s", %(selector)s}', { name: name }) },
   local mebibytes = { name+: ', MiB', expr: 'round(%s / 1048576)' % super.expr },
   local info(name, label) = { name: name, text: label, expr: promql('mysqlio_server_info{%(selector)s}') },

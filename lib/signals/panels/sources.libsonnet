@@ -20,21 +20,24 @@ function(scopes) {
   noSample:: absent(server.up.expr + ' == 1'),
 
   local row(expr, collector, reason) = idioms.labelled(expr, { collector: collector, reason: reason }),
-  local ourRows(collectors) = [row(absent(server.up.expr), 'mysqlio_exporter', 'not_scraped'), server.problems(collectors).expr],
-  // With the labels `collector` and `reason`.
-  local missing(rows) = {
+  local stockRows = {
+    node: [row(signals.noNode, 'node_exporter', 'no_match')],
+    mysqld: [
+      row(absent(mysqld.up), 'mysqld_exporter', 'no_match'),
+      row(mysqld.up + ' == 0', 'mysqld_exporter', 'not_connected'),
+      row('%s == 1 unless on () (%s)' % [mysqld.up, idioms.first([mysqld.channels, mysqld.replicaStatusRead])], 'mysqld_exporter', 'no_replica_status'),
+    ],
+  },
+  // Of our `collectors`, a regular expression, and the list of `stock` exporters. It has the labels
+  // `collector` and `reason`.
+  missing(collectors, stock):: {
+    local ours = [row(absent(server.up.expr), 'mysqlio_exporter', 'not_scraped'), signals.problem(collectors)],
+    local rows = ours + std.flattenArrays([stockRows[name] for name in stock]),
     title: 'What is missing',
     unit: 'none',
     description: 'Sources that give nothing at the end of the time range, and why. Good is none but the opt-in ones. `mysqlio_exporter check` says how to mend a collector.',
     expr: 'group by (collector, reason) (%s)' % idioms.union(rows),
   },
-  missingOfOurs(collectors):: missing(ourRows(collectors)),
-  missing: missing([
-    row(signals.noNode, 'node_exporter', 'no_match'),
-    row(absent(mysqld.up), 'mysqld_exporter', 'no_match'),
-    row(mysqld.up + ' == 0', 'mysqld_exporter', 'not_connected'),
-    row('%s == 1 unless on () (%s)' % [mysqld.up, idioms.first([mysqld.channels, mysqld.replicaStatusRead])], 'mysqld_exporter', 'no_replica_status'),
-  ] + ourRows('.+')),
 
   problem(collectors):: server.problems(collectors).expr,
   noReplica:: absent(mysqld.channels),

@@ -8,12 +8,11 @@ function(scope, node=null) {
   local promql = scope.promql,
   local devices = deviceSignals(scope),
   local series(metric, matchers='') = scope.where(matchers).promql(metric + '{%(selector)s}'),
-  local total(signal, by) = 'sum by (%s) (%s)' % [by, signal.expr],
+  local total(signal) = 'sum without (device, operation) (%s)' % signal.expr,
 
-  // Over all of MySQL's disks. `by` lists the labels to keep.
-  iops(by):: devices.iops { expr: total(devices.iops, by) },
-  inFlight(by):: devices.inFlight { expr: total(devices.inFlight, by) },
-  meanLatency(by):: devices.meanLatency() { expr: '%s / (%s > 0)' % [total(devices.inFlight, by), total(devices.iops, by)] },
+  // Over all of MySQL's disks.
+  totalIops:: devices.iops { expr: total(devices.iops) },
+  meanLatency:: devices.meanLatency() { expr: '%s / (%s > 0)' % [total(devices.inFlight), total(devices.iops)] },
 
   latencyQuantile(share):: {
     title: 'p%g' % (share * 100),
@@ -63,12 +62,7 @@ function(scope, node=null) {
 
   local fact(name, metric, matchers='') = { name: name, expr: series(metric, matchers) },
   local scaled(unit) = { expr: 'round(%s / %d)' % [super.expr, { KiB: 1024, MiB: 1024 * 1024 }[unit]], name+: ', ' + unit },
-  local switch = {
-    expr: 'label_replace(%s, "value", "off", "value", "0")' % (
-      'label_replace(count_values without () ("value", %s), "value", "on", "value", "1")' % super.expr
-    ),
-    text: 'value',
-  },
+  local switch = idioms.switch,
   local ofDevice = { of: 'device' },
   local ofMount = { of: 'mountpoint' },
 
@@ -91,7 +85,7 @@ function(scope, node=null) {
     fact('Read-ahead', 'mysqlio_disk_read_ahead_bytes') + ofDevice + scaled('KiB'),
   ]),
   hostFacts:: idioms.facts([
-    fact('Kernel', 'mysqlio_host_info') { of: 'nodename', text: 'kernel' },
+    fact('Kernel', 'mysqlio_host_info') { text: 'kernel' },
     fact('Memory', 'mysqlio_host_memory_bytes') + scaled('MiB'),
     fact('Memory limit', 'mysqlio_mysqld_memory_limit_bytes') + scaled('MiB'),
     fact('mysqld in swap', 'mysqlio_mysqld_swap_bytes') + scaled('MiB'),
