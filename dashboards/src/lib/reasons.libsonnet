@@ -40,7 +40,7 @@ function(config)
     noNode: reason('No node_exporter was matched, or the disks were idle', [sources.noNode, sources.noRequests]),
     noMysqld: reason('No mysqld_exporter was matched', [sources.noMysqld]),
     noReplicaStatus: reason('No replica status', ['absent(group(%s))' % mysqldSignals(scopes.mysqld).replicaStatusRead, sources.noMysqld]),
-    noReplica: reason('Not a replica, or no mysqld_exporter was matched', [sources.noReplica]),
+    noReplica: reason('Not a replica, or no replica status', [sources.noReplica]),
     noLag: reason('None reported', [sources.noReplica, mysqldSignals(scopes.mysqld).stopped]),
 
     noServers: reason('No mysqlio_exporter is scraped', [fleet.noSample]),

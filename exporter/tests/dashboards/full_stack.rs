@@ -4,7 +4,8 @@
 use anyhow::{Context, Result};
 use lab::dashboards::{Period, Report, View};
 use lab::{
-    Build, Exporter, Prometheus, Recipe, Server, Signal, StockExporter, Victoria, tools, wait_for,
+    Build, Exporter, Load, Prometheus, Recipe, Server, Signal, StockExporter, Victoria, tools,
+    wait_for,
 };
 use serde_json::json;
 
@@ -24,6 +25,7 @@ const fn named(cluster: &'static str, instance: &'static str) -> Labels {
 struct Story {
     calm: Period,
     storm: Period,
+    down: Period,
     changed: Period,
 }
 
@@ -92,6 +94,7 @@ fn every_query_works_with_any_job_and_instance_names() -> Result<()> {
         for (period, server) in [
             (story.calm, NAMESAKE),
             (story.storm, PRIMARY),
+            (story.down, PRIMARY),
             (story.changed, PRIMARY),
             (story.changed, REPLICA),
             (story.calm, REPLICA),
@@ -122,11 +125,9 @@ fn replicate(primary: &Server, replica: &Server) -> Result<()> {
 }
 
 fn play(prometheus: &Prometheus, primary: &mut Server, replica: &Server) -> Result<Story> {
-    // A time range with every target's last scrapes whole, at whose end `condition` holds too.
+    // A time range at whose end every target is being scraped, and `condition` holds.
     let once = |condition: &str| {
-        let steady = "count(min_over_time(up[10s]) == 1 and count_over_time(up[10s]) >= 3) == 9 \
-                      and count(min_over_time(mysqlio_up[10s]) == 1) == 3 \
-                      and count(min_over_time(mysql_up[10s]) == 1) == 3";
+        let steady = "count(up == 1 and sum_over_time(up[20s]) >= 3) == 9";
         let holds = format!("({steady}) and on () ({condition})");
         wait_for(condition, 120, || {
             // Far enough back that no scrape is still under way.
@@ -140,24 +141,37 @@ fn play(prometheus: &Prometheus, primary: &mut Server, replica: &Server) -> Resu
         })
     };
 
-    let calm = once(
+    let reachable =
+        |targets: u32| format!("sum(mysqlio_up) == {targets} and on () sum(mysql_up) == {targets}");
+    let once_up = |condition: &str| once(&format!("{} and on () {condition}", reachable(3)));
+
+    let calm = once_up(
         "count(count_over_time(mysqlio_host_info[1m]) > 3) == 3 and on () mysqlio_tablespaces \
          and on () count({__name__=~'mysql_slave_status_seconds_behind_.+'} == 0) == 2",
     )?;
     let load = primary.load()?;
     prometheus.wait_for_series("mysqlio_flush_state_seconds_total{state='sync'} > 0")?;
+    drop(load);
+    let load = Load::start(primary, &["--rate=10"])?;
     primary.sql("SET GLOBAL innodb_io_capacity_max = 4000")?;
-    let storm = once("mysqlio_setting{name='innodb_io_capacity_max'} offset 6s == 4000")?;
+    let storm = once_up("mysqlio_setting{name='innodb_io_capacity_max'} offset 6s == 4000")?;
     drop(load);
 
     replica.sql("STOP REPLICA IO_THREAD")?;
     primary.stop(Signal::KILL)?;
+    let down = once(&reachable(2))?;
     primary.add_option("--innodb-flush-method=O_DSYNC");
     primary.start_again()?;
-    let changed = once("count_over_time(mysqlio_setting_info{value='O_DSYNC'}[1m]) > 3")?;
+    // Advice looks at the demand for redo on each full minute.
+    let changed = once_up(
+        "count_over_time(mysqlio_setting_info{value='O_DSYNC'}[1m]) > 3 \
+         and on (cluster, instance) \
+         max_over_time(rate(mysqlio_redo_written_bytes_total[5m])[5m:1m]) > 0",
+    )?;
     Ok(Story {
         calm,
         storm,
+        down,
         changed,
     })
 }
@@ -214,7 +228,7 @@ fn the_story_is_told(url: &str, story: &Story) -> Result<()> {
     let capacity = open("checkpoint", story.storm, PRIMARY)?.lines("Redo capacity")?;
     assert_eq!(capacity[0].values, [f64::from(8 << 20)]);
     let advice = rows(
-        &open("tuning", story.storm, PRIMARY)?,
+        &open("tuning", story.changed, PRIMARY)?,
         "Advice",
         ["setting", "current"],
     )?;
@@ -222,6 +236,10 @@ fn the_story_is_told(url: &str, story: &Story) -> Result<()> {
         advice.contains(&"redo capacity: 8 MiB".to_owned()),
         "{advice:?}"
     );
+
+    let down = open("overview", story.down, PRIMARY)?;
+    assert!(lacks(&down, "mysqld_exporter: not_connected")?);
+    assert_eq!(down.chosen("node")?.text, "alias-a:9100");
 
     let changed = open("overview", story.changed, PRIMARY)?;
     assert_eq!(changed.lines("Restarts")?.len(), 1);

@@ -74,28 +74,33 @@ function(scope, server) {
 
   // Server id and port are often left at their defaults, and a clone may copy the redo log's UUID,
   // so the start time must agree as well. A twin of ours among the servers casts doubt on a match.
+  // The match outlasts a stall or an outage, in which these series vanish, by ten minutes.
   mysqlds:
+    local held(series) = 'last_over_time(%s[10m])' % series;
+    local ours = held(info);
     local stock = among(config.mysqldSelector);
     local series(metric) = stock.promql(metric + '{%(selector)s}');
-    local valued(label, metric) = 'count_values by (%s) ("%s", %s)' % [target, label, series(metric)];
+    local valued(label, metric) = 'count_values by (%s) ("%s", %s)' % [target, label, held(series(metric))];
     local start = 'mysqlio_server_start_time_seconds{%(selector)s}';
-    local startedWithOurs(time) = 'abs(%s - scalar(max(%s))) < 5' % [time, promql(start)];
+    local startedWithOurs(time) = 'abs(%s - scalar(max(%s))) < 5' % [time, held(promql(start))];
     local uptime = series('mysql_global_status_uptime');
+    local started = '(timestamp(%s) - %s)' % [uptime, uptime];
+    local everyInfo = everyServer.promql('mysqlio_server_info{%(selector)s}');
     options(
       std.join(' ', [
         '(%s)' % nearby('mysql_up', stock),
-        'and on (%s) %s' % [target, startedWithOurs('timestamp(%s) - %s' % [uptime, uptime])],
-        'and on (%s) (%s and on (server_id) %s)' % [target, valued('server_id', 'mysql_global_variables_server_id'), info],
-        'and on (%s) (%s and on (port) %s)' % [target, valued('port', 'mysql_global_variables_port'), info],
-        'unless on (%s) (%s unless on (redo_log_uuid) %s)' % [target, valued('redo_log_uuid', 'mysql_global_status_innodb_redo_log_uuid'), info],
+        'and on (%s) %s' % [target, startedWithOurs('(%s or last_over_time(%s[10m:15s]))' % [started, started])],
+        'and on (%s) (%s and on (server_id) %s)' % [target, valued('server_id', 'mysql_global_variables_server_id'), ours],
+        'and on (%s) (%s and on (port) %s)' % [target, valued('port', 'mysql_global_variables_port'), ours],
+        'unless on (%s) (%s unless on (redo_log_uuid) %s)' % [target, valued('redo_log_uuid', 'mysql_global_status_innodb_redo_log_uuid'), ours],
       ]),
       series('mysql_up'),
       doubt='count(group by (hostname) (%s and on (%s, server_id, port, redo_log_uuid) %s and on (%s) %s)) > 1' % [
-        everyServer.promql('mysqlio_server_info{%(selector)s}'),
+        '(%s or on (%s) %s)' % [everyInfo, target, held(everyInfo)],
         cluster,
-        info,
+        ours,
         target,
-        startedWithOurs(everyServer.promql(start)),
+        startedWithOurs(held(everyServer.promql(start))),
       ],
     ),
 }
