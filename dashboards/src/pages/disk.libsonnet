@@ -77,7 +77,7 @@ function(config, kit)
   ) + panels.limit(config.hotCoreInterruptShare, colors.warning) + panels.ifEmpty(reasons.noCores);
   local busiest =
     local inRange = coreSignals(scopes.server.over(scopes.range));
-    local perCpu(signal) = 'max by (cpu) (%s)' % signal.expr;
+    local perCpu(signal) = 'max by (cpu) (%s)' % storageSignals(scopes.server.over(scopes.range)).whileSeen(signal).expr;
     local column(title, signal) = {
       title: title,
       unit: signal.unit,

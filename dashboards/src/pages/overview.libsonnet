@@ -4,6 +4,7 @@ local coreSignals = import '../../../lib/signals/cores.libsonnet';
 local deviceSignals = import '../../../lib/signals/devices.libsonnet';
 local mysqldSignals = import '../../../lib/signals/panels/mysqld.libsonnet';
 local settingSignals = import '../../../lib/signals/panels/settings.libsonnet';
+local storageSignals = import '../../../lib/signals/panels/storage.libsonnet';
 local verdictSignals = import '../../../lib/signals/panels/verdicts.libsonnet';
 local panels = import '../lib/panels.libsonnet';
 
@@ -45,7 +46,7 @@ function(config, kit)
       5,
       verdicts.interrupts,
       reasons.noInterruptsBriefly,
-      panels.stat(highest(coreSignals(lately).interruptShare, 'Hottest core, in interrupts')) + panels.defaults({ decimals: 1 }),
+      panels.stat(highest(storageSignals(lately).whileSeen(coreSignals(lately).interruptShare), 'Hottest core, in interrupts')) + panels.defaults({ decimals: 1 }),
       reasons.noCoresBriefly,
       'disk',
       'Disk and interrupts'

@@ -143,7 +143,7 @@ fn play(prometheus: &Prometheus, primary: &mut Server, replica: &Server) -> Resu
 
     let reachable =
         |targets: u32| format!("sum(mysqlio_up) == {targets} and on () sum(mysql_up) == {targets}");
-    let once_up = |condition: &str| once(&format!("{} and on () {condition}", reachable(3)));
+    let once_up = |condition: &str| once(&format!("{} and on () ({condition})", reachable(3)));
 
     let calm = once_up(
         "count(count_over_time(mysqlio_host_info[1m]) > 3) == 3 and on () mysqlio_tablespaces \

@@ -58,6 +58,10 @@ function(scope, node=null) {
     description: '0% is even and 100% is all on one CPU. Any single-queue device scores 100%, which is harmless until that core is full.',
     expr: 'max by (%s) (%s)' % [by, series('mysqlio_interrupt_skew_ratio')],
   },
+  // A `signal` of each CPU over only the time that the CPU was seen, which rate() may overstate.
+  whileSeen(signal):: signal {
+    expr: '%s / (%s > 0)' % [signal.expr, promql('sum without (mode) (rate(mysqlio_cpu_seconds_total{%(selector)s}[%(window)s]))')],
+  },
   interrupts:: promql('rate(mysqlio_interrupts_total{%(selector)s}[%(window)s])'),
 
   local fact(name, metric, matchers='') = { name: name, expr: series(metric, matchers) },
