@@ -21,7 +21,7 @@ function(config, kit)
   local runbook = {
     title: 'Runbook',
     label: 'alert',
-    style: { links: [{ title: 'Runbook', url: config.runbookUrl + '/${__value.raw}.md', targetBlank: true }] },
+    style: { links: [{ title: 'Runbook', url: std.rstripChars(config.runbookUrl, '/') + '/${__value.raw}.md', targetBlank: true }] },
   };
   local advice = panels.table(
     {
