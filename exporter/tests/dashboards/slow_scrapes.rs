@@ -6,11 +6,11 @@ use std::process::Command;
 use std::thread::sleep;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use lab::dashboards::{Period, Report, View};
 use lab::{Build, Exporter, Prometheus, Recipe, Scrape, Server, StockExporter, output, tools};
 
-use crate::{BINARY, NONE, node_exporter};
+use crate::{BINARY, NONE, SECONDS, node_exporter};
 
 const MINUTES: u64 = 16;
 const STORMY_MINUTE: u64 = 13;
@@ -58,10 +58,18 @@ fn lines_and_short_emergencies_show_at_60_second_scrapes() -> Result<()> {
             })?;
         }
         sleep(Duration::from_millis(300));
-        let (ours, host) = (exporter.scrape()?, Scrape::fetch(&node.address)?);
+        let (ours, host) = (exporter.wait_until_up()?, Scrape::fetch(&node.address)?);
         scrapes.push([ours, host, Scrape::fetch(&mysqld.address)?]);
     }
-    let period = Period::last(300);
+    // The last scrape keeps its real time, by which mysqld_exporter is matched.
+    let [ours, _, mysql] = scrapes.last().context("no scrapes")?;
+    let started = ours.get("mysqlio_server_start_time_seconds");
+    let uptime = mysql.get("mysql_global_status_uptime");
+    let end = started.context("no start time")? + uptime.context("no uptime")?;
+    let period = Period {
+        end: end as u64,
+        seconds: SECONDS,
+    };
 
     let mut text = String::new();
     for (minute, [mut ours, mut host, mysql]) in (0..MINUTES).zip(scrapes) {
