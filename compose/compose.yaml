@@ -210,7 +210,9 @@ services:
 
 volumes:
   alertmanager:
+  # Open to all who mount it, since podman gives a volume to the first user who does.
   demo-socket:
+    driver_opts: { type: tmpfs, device: tmpfs, o: "mode=1777" }
   grafana:
   prometheus:
   scrape-secret:

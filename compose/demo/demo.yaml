@@ -54,4 +54,3 @@ services:
 
 volumes:
   demo-data:
-  demo-socket:
