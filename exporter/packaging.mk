@@ -9,10 +9,11 @@ dist: release ## Build an archive of the binary, dashboards and rules into dist/
 lint::
 	$(BIN)/shellcheck exporter/packaging/debian/*
 
+# cargo install gets no shared target folder: it would take the checkout's build for its own.
 # The runner's configuration makes cargo start the test on the throwaway system.
 test-install: tools release ## Install the package and by cargo, and see each detect a storm
 	cargo install --locked --force --git file://$(CURDIR) --rev $$(git rev-parse HEAD) \
-		--root target/installed --target-dir target mysqlio_exporter
+		--root target/installed mysqlio_exporter
 	cargo test --locked --workspace --test deploy \
 		--config 'target."cfg(unix)".runner = "$(CURDIR)/exporter/packaging/with-systemd.sh"' \
 		-- --ignored install::
