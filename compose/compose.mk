@@ -18,8 +18,8 @@ down: ## Stop the stack; DELETE_DATA=yes also deletes its history
 test-alert: ## Send a test alert to every receiver in compose/.env
 	@$(in_stack) exec -T alertmanager sh $(STACK_SCRIPTS)/test-alert.sh
 
-compose-tools:
-	@tools/install.sh debian victoria-metrics busybox-static
+compose-tools: victoria-metrics
+	@tools/install.sh debian busybox-static
 	@! command -v micromamba >/dev/null || tools/install.sh conda docker-compose=5.5.1
 
 test-rust: compose-tools

@@ -6,26 +6,13 @@ use std::time::Duration;
 use anyhow::Result;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use lab::{
-    Alertmanager, Build, Exporter, Process, Prometheus, Recipe, Server, StockExporter, Webhook,
-    free_port, http_get, tools,
+    Alertmanager, Build, Exporter, Prometheus, Recipe, Server, StockExporter, Victoria, Webhook,
 };
 
 use crate::checkout::{Checkout, skipped};
 use crate::inbox::Inbox;
 use crate::stack::{dashboards_answer, wait_for_answer};
 use crate::{AWKWARD_PASSWORD, HEADLINE};
-
-/// Starts a program of VictoriaMetrics, and returns its URL too.
-fn victoria(checkout: &Checkout, program: &str, flags: &[&str]) -> Result<(Process, String)> {
-    let address = format!("127.0.0.1:{}", free_port()?);
-    let mut command = Process::command(tools::program(program));
-    command.current_dir(checkout.path(""));
-    command.args(flags).args(["-httpListenAddr", &address]);
-    let mut process = Process::spawn(&mut command, &checkout.path(format!("{program}.log")))?;
-    let url = format!("http://{address}");
-    process.wait_until_ready(|| http_get(&format!("{url}/health")).is_ok())?;
-    Ok((process, url))
-}
 
 fn port(address: &str) -> &str {
     address.trim_start_matches("127.0.0.1:")
@@ -41,8 +28,8 @@ fn victoriametrics_answers_the_dashboards_and_vmalert_fires() -> Result<()> {
     let exporter = Exporter::watch(env!("CARGO_BIN_EXE_mysqlio_exporter"), &server)?;
     let (mysqld, node) = (StockExporter::mysqld(&server)?, StockExporter::node(&[])?);
     let checkout = Checkout::new()?;
-    let flags = ["-storageDataPath=store", "-search.latencyOffset=5s"];
-    let (_store, store) = victoria(&checkout, "victoria-metrics", &flags)?;
+    let victoria = Victoria::start("victoria-metrics", &["-search.latencyOffset=5s"])?;
+    let store = &victoria.url;
     checkout.set(&[
         ("MYSQLD_ADDRESS", &server.address()),
         ("SERVER_NAME", "db1"),
@@ -59,14 +46,13 @@ fn victoriametrics_answers_the_dashboards_and_vmalert_fires() -> Result<()> {
     let webhook = Webhook::start()?;
     let alertmanager = Alertmanager::start(&webhook.url)?;
     let flags = [
-        "-rule=alerts/rules.yml",
-        "-rule=alerts/advice.yml",
+        &format!("-rule={}", checkout.path("alerts/*.yml").display()),
         "-evaluationInterval=2s",
         &format!("-datasource.url={store}"),
         &format!("-notifier.url=http://{}", alertmanager.address),
     ];
-    let (_vmalert, vmalert) = victoria(&checkout, "vmalert", &flags)?;
-    wait_for_answer(&store, "count_over_time(mysqlio_up[1m]) > 2")?;
+    let vmalert = Victoria::start("vmalert", &flags)?;
+    wait_for_answer(store, "count_over_time(mysqlio_up[1m]) > 2")?;
     assert!(webhook.notifications.try_recv().is_err());
 
     let load = server.load()?;
@@ -76,14 +62,14 @@ fn victoriametrics_answers_the_dashboards_and_vmalert_fires() -> Result<()> {
     assert_eq!(first.field("alertname"), HEADLINE);
     assert!(first.field("summary").contains("db1 in east"), "{first:?}");
     assert!(first.field("description").contains("MiB"), "{first:?}");
-    let rules = Prometheus::api(&vmalert, "rules", &[])?.to_string();
+    let rules = Prometheus::api(&vmalert.url, "rules", &[])?.to_string();
     let errors = |start: &str| rules.matches(start).count();
     assert_eq!(
         errors(r#""lastError":"""#),
         errors(r#""lastError":"#),
         "{rules}"
     );
-    dashboards_answer(&store)
+    dashboards_answer(store)
 }
 
 #[test]

@@ -208,7 +208,11 @@ fn a_server_of_ones_own_is_watched_and_left_alone() -> Result<()> {
     let said = refusal(&login(&address, "wrong"));
     assert!(said.contains("Access denied"), "{said}");
 
-    let writes = || server.sql("SHOW GLOBAL STATUS LIKE 'Innodb_rows_%ted'");
+    let writes = || {
+        server.sql(
+            "SHOW GLOBAL STATUS WHERE Variable_name RLIKE '^Com_(insert|update|delete|create)'",
+        )
+    };
     let before = writes()?;
     let store = Inbox::http(200)?;
     let url = store.url();
