@@ -57,6 +57,12 @@ fn lines_and_short_emergencies_show_at_60_second_scrapes() -> Result<()> {
                 now.seconds_in("sync") > Some(0.0)
             })?;
         }
+        if minute == MINUTES - 1 {
+            // In a real minute the host is sampled anew.
+            let cpu = |scrape: &Scrape| scrape.get("mysqlio_cpu_seconds_total");
+            let before = cpu(&exporter.scrape()?);
+            exporter.wait_until("a new sample of the host", 60, |now| cpu(now) > before)?;
+        }
         sleep(Duration::from_millis(300));
         let (ours, host) = (exporter.wait_until_up()?, Scrape::fetch(&node.address)?);
         scrapes.push([ours, host, Scrape::fetch(&mysqld.address)?]);
