@@ -17,7 +17,7 @@ JSONNET_SOURCES = $(call sources,'*.jsonnet' '*.libsonnet')
 .PHONY: help demo test fmt generate lint check test-rust release tools jsonnet-tools
 
 help: ## List the commands
-	@grep -hE '^[a-z-]+::? .*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | sort | expand -t 16
+	@grep -hE '^[a-z-]+::? .*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | sort | expand -t 20
 
 demo: ## Watch a real server hit emergency flushing and the alert arrive; DEMO_SECONDS=N ends it
 	@tools/install.sh stack

@@ -6,7 +6,7 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use lab::{Build, Exporter, Load, Recipe, Server, Signal, Targets, tools};
+use lab::{Build, Exporter, Recipe, Server, Signal, Targets, tools};
 
 const MINUTES: usize = 10;
 /// By its end, the trailing windows are full and every kind of work has been done once.
@@ -18,10 +18,11 @@ fn main() -> Result<()> {
         .recipe(Recipe::Storm)
         .start()?;
     let exporter = Exporter::watch(tools::exporter_argument()?, &server)?;
-    let (started, mut kibibytes, mut episodes) = (Instant::now(), Vec::new(), Some(0.0));
+    let (mut kibibytes, mut episodes) = (Vec::new(), Some(0.0));
     for minute in 1..=MINUTES {
-        let load = Load::start(&server, &["--threads=2"])?;
-        while started.elapsed().as_secs() < 60 * minute as u64 {
+        let load = server.load()?;
+        let started = Instant::now();
+        while started.elapsed().as_secs() < 60 {
             exporter.scrape()?;
             sleep(Duration::from_millis(200));
         }

@@ -60,6 +60,7 @@ fn run(interrupted: &Arc<AtomicBool>) -> Result<()> {
         .target("mysqld", &mysqld.address, &[])
         .target("node", &node.address, &[])
         .rules("alerts/rules.yml")
+        .rules("alerts/advice.yml")
         .alertmanager(&alertmanager)
         .start()?;
     prometheus.wait_for_series("mysqlio_up")?;
@@ -70,6 +71,9 @@ fn run(interrupted: &Arc<AtomicBool>) -> Result<()> {
     println!("  node_exporter     http://{}/metrics", node.address);
     println!("  Prometheus        {}", prometheus.url);
     println!("  Alertmanager      http://{}", alertmanager.address);
+    let (client, socket) = (build.client(), server.socket());
+    let login = format!("--no-defaults -uroot -S {}", socket.display());
+    println!("  To log in         {} {login}", client.display());
     println!("\nCheckpoint age; emergency flushing starts at the | mark. Ctrl-C ends the demo.\n");
 
     let started = Instant::now();
