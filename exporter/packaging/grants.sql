@@ -5,7 +5,7 @@
 GRANT PROCESS ON *.* TO mysqlio@localhost;
 
 -- MySQL runs the rest from the version in each comment; MariaDB needs none of it, and skips it.
--- To tell apart several mysqld that started together on one host:
+-- To find mysqld's process, and so its disks, by more than its age:
 /*!50700 GRANT SELECT ON performance_schema.threads TO mysqlio@localhost */;
 -- Statement latency:
 /*!80011 GRANT SELECT ON performance_schema.events_statements_histogram_global TO mysqlio@localhost */;

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 
-use crate::{Process, Server, output, tools};
+use crate::{Process, Server, Signal, output, tools};
 
 /// A running `oltp_write_only`. It ends on drop, or after an hour.
 #[derive(Debug)]
@@ -22,6 +22,12 @@ impl Load {
             command.args(options).arg("run"),
             &log,
         )?))
+    }
+
+    /// Stops or resumes it.
+    pub fn set_running(&self, running: bool) -> Result<()> {
+        self.0
+            .signal(if running { Signal::CONT } else { Signal::STOP })
     }
 
     /// Transactions in each second so far.

@@ -2,11 +2,12 @@
 //!
 //! Most emergencies are shorter than the time between two readings. But both ends of the log only
 //! move forward, so the newer head less the older tail is the highest age that can have occurred
-//! in between. An interval is judged by that bound.
+//! in between. An interval is judged by that bound, and by whether pages were written in it.
 
 use std::time::{Duration, Instant};
 
 use super::limits::Limits;
+use super::writing::Writing;
 
 /// Between readings further apart than this, the bound says too little.
 pub const LONGEST_INTERVAL: Duration = Duration::from_millis(2500);
@@ -98,6 +99,12 @@ impl Reading {
             && self.positions.checkpoint_age() as f64 >= BLOCKED_SHARE * limits.block_bytes as f64
     }
 
+    /// Where the two limits are one, writers stop at the sync limit.
+    fn stops_writers(self) -> bool {
+        self.is_blocked()
+            || self.limits.block_bytes == self.limits.sync_bytes && self.is_emergency()
+    }
+
     fn is_emergency(self) -> bool {
         self.is_blocked() || self.positions.modified_age() >= self.limits.sync_bytes
     }
@@ -130,10 +137,14 @@ fn share_past(limit: u64, from: Positions, to: Positions) -> f64 {
     }
 }
 
-fn shares(from: Reading, to: Reading) -> ByState {
+fn shares(from: Reading, to: Reading, writing_share: f64) -> ByState {
     let past = |limit| share_past(limit, from.positions, to.positions);
-    let blocked = (f64::from(from.is_blocked()) + f64::from(to.is_blocked())) / 2.0;
-    let emergency = past(to.limits.sync_bytes).max(blocked);
+    let at_ends =
+        |holds: fn(Reading) -> bool| (f64::from(holds(from)) + f64::from(holds(to))) / 2.0;
+    let blocked = at_ends(Reading::is_blocked);
+    let flushing = past(to.limits.sync_bytes).min(writing_share);
+    // A disk that hangs writes nothing, and is the worst emergency of all.
+    let emergency = flushing.max(at_ends(Reading::stops_writers));
     let hurried = past(to.limits.async_bytes).max(emergency);
     let (normal, sync) = (1.0 - hurried, emergency - blocked);
     ByState([normal, hurried - emergency, sync, blocked, 0.0])
@@ -149,7 +160,7 @@ pub struct Detector {
     /// Emergencies begun.
     pub episodes: u64,
     counted_until: Instant,
-    uncounted_pages: u64,
+    writing: Writing,
     previous: Option<(Reading, Instant)>,
     /// Calm seconds seen since the last emergency. Time that was not observed ends no episode.
     calm_seconds: f64,
@@ -164,16 +175,16 @@ impl Detector {
             pages: ByState::default(),
             episodes: 0,
             counted_until: now,
-            uncounted_pages: 0,
+            writing: Writing::default(),
             previous: None,
             calm_seconds: f64::INFINITY,
             redo_bytes_per_second: 0.0,
         }
     }
 
-    /// Notes pages written since the last reading.
-    pub fn add_pages(&mut self, pages: u64) {
-        self.uncounted_pages += pages;
+    /// Notes the pages written since the last call, which may come more often than readings.
+    pub fn add_pages(&mut self, pages: Option<u64>, now: Instant) {
+        self.writing.note(pages, now);
     }
 
     /// Counts the time since the last reading.
@@ -181,7 +192,8 @@ impl Detector {
         let previous = self.previous.replace((reading, now));
         match previous.filter(|(earlier, _)| reading.follows(*earlier)) {
             Some((earlier, at)) if at == self.counted_until && now - at <= LONGEST_INTERVAL => {
-                let (shares, seconds) = (shares(earlier, reading), (now - at).as_secs_f64());
+                let shares = shares(earlier, reading, self.writing.share());
+                let seconds = (now - at).as_secs_f64();
                 let written = reading.positions.current - earlier.positions.current;
                 self.redo_bytes_per_second = written as f64 / seconds;
                 self.count(shares, now);
@@ -191,9 +203,15 @@ impl Detector {
                     self.calm_seconds += seconds;
                 }
             }
-            // After a gap the reading can only speak for its own moment.
-            Some(_) if reading.is_emergency() => {
-                self.skip(now);
+            // After a gap a reading speaks for its own moment. If the last one was an emergency
+            // too, it stands for one interval, so that a long stall goes on being counted.
+            Some((earlier, _)) if reading.is_emergency() => {
+                if earlier.is_emergency() {
+                    self.skip(now.checked_sub(LONGEST_INTERVAL).unwrap_or(now));
+                    self.count(shares(reading, reading, 1.0), now);
+                } else {
+                    self.skip(now);
+                }
                 self.note_emergency();
             }
             Some(_) => {
@@ -226,8 +244,7 @@ impl Detector {
     fn count(&mut self, shares: ByState, now: Instant) {
         let elapsed = now.saturating_duration_since(self.counted_until);
         self.seconds.add(elapsed.as_secs_f64(), shares);
-        let pages = std::mem::take(&mut self.uncounted_pages);
-        self.pages.add(pages as f64, shares);
+        self.pages.add(self.writing.take() as f64, shares);
         self.counted_until += elapsed;
     }
 

@@ -3,3 +3,4 @@
 pub mod flush;
 pub mod limits;
 pub mod version;
+mod writing;

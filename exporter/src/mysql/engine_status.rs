@@ -12,7 +12,7 @@ use crate::health::Problem;
 use crate::innodb::flush::Positions;
 
 /// The least time between two calls.
-pub const INTERVAL: Duration = Duration::from_secs(1);
+const INTERVAL: Duration = Duration::from_secs(1);
 const SLOW_CALL: Duration = Duration::from_millis(250);
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 
@@ -24,29 +24,30 @@ pub struct EngineStatus {
 }
 
 impl EngineStatus {
-    /// The positions, or why there are none now.
-    pub fn read(&mut self, session: &mut Session) -> Result<Outcome<Positions>, Error> {
-        let wait = self
-            .next_call
-            .map_or(Duration::ZERO, |next| next - Instant::now());
-        if self.backing_off && !wait.is_zero() {
-            return Ok(Err(Problem::broken(
-                "backing_off",
-                "SHOW ENGINE INNODB STATUS took over 250 ms and can hold up other clients, so it \
-                 is called less often. The server's storage is probably stalling",
-            )));
+    /// When the next call may be made, if that is still to come.
+    pub fn next_call(&self) -> Option<Instant> {
+        self.next_call.filter(|next| *next > Instant::now())
+    }
+
+    /// The positions or why there are none; or nothing new, between two calls.
+    pub fn read(&mut self, session: &mut Session) -> Result<Option<Outcome<Positions>>, Error> {
+        if self.next_call().is_some() {
+            let message = "SHOW ENGINE INNODB STATUS took over 250 ms and can hold up other clients, \
+                so it is called less often. The server's storage is probably stalling";
+            return Ok(self
+                .backing_off
+                .then(|| Err(Problem::broken("backing_off", message))));
         }
-        std::thread::sleep(wait);
         let started = Instant::now();
         let answer = session.privileged("SHOW ENGINE INNODB STATUS", PROCESS);
         let took = started.elapsed();
         self.backing_off = took > SLOW_CALL;
         self.next_call = Some(started + spacing(took));
-        Ok(answer?.and_then(|rows| {
+        Ok(Some(answer?.and_then(|rows| {
             let positions = rows.first().and_then(|row| parse(text(row, 2)?));
             let message = "SHOW ENGINE INNODB STATUS has no complete LOG section";
             positions.ok_or_else(|| Problem::broken("unreadable", message))
-        }))
+        })))
     }
 }
 

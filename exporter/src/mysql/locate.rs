@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use super::client::Row;
 use crate::host::{Mysqld, Role};
 
-/// A result set; `None` is NULL.
-pub type Rows = Vec<Vec<Option<String>>>;
+type Rows = Vec<Row>;
 
 const VARIABLES: &str = "SHOW GLOBAL VARIABLES WHERE Variable_name IN ('hostname', 'port', \
     'admin_port', 'extra_port', 'datadir', 'innodb_data_home_dir', 'innodb_log_group_home_dir', \
@@ -18,7 +18,7 @@ const MARIADB_SESSION: &str =
     "SELECT HOST, TID FROM information_schema.PROCESSLIST WHERE ID = CONNECTION_ID()";
 const MYSQL_SESSION: &str =
     "SELECT HOST FROM information_schema.PROCESSLIST WHERE ID = CONNECTION_ID()";
-/// The one statement that needs a grant. It only tells apart servers that started together.
+/// The one statement that needs a grant. Without it the process is known only by its age.
 const MYSQL_THREAD: &str =
     "SELECT THREAD_OS_ID FROM performance_schema.threads WHERE PROCESSLIST_ID = CONNECTION_ID()";
 

@@ -9,7 +9,7 @@ use crate::health::Problem;
 use crate::host::Mysqld;
 use crate::innodb::version::{RedoDesign, Version};
 use crate::mysql::client::{self, Error, Patience};
-use crate::mysql::engine_status::{self, EngineStatus};
+use crate::mysql::engine_status::EngineStatus;
 use crate::mysql::locate::locate;
 use crate::mysql::monitors::Monitors;
 use crate::mysql::session::Session;
@@ -18,7 +18,7 @@ use crate::mysql::statements::Statements;
 use crate::mysql::status::StatusQuery;
 
 const CALM_INTERVAL: Duration = Duration::from_secs(1);
-const NEAR_LIMIT_INTERVAL: Duration = Duration::from_millis(200);
+const NEAR_LIMIT_INTERVAL: Duration = Duration::from_millis(125);
 /// For settings, monitors and statement durations.
 const DETAIL_INTERVAL: Duration = Duration::from_secs(5);
 /// For variables that a plugin brings along.
@@ -86,19 +86,18 @@ impl Sampler {
     /// Takes a sample, connecting first if need be, and says when the next is due.
     pub fn step(&mut self) -> Instant {
         let link = self.link.take().map_or_else(|| self.connect(), Ok);
-        let started = Instant::now();
-        let interval = link.and_then(|mut link| match self.sample(&mut link) {
-            Ok((interval, keep)) => {
+        let next = link.and_then(|mut link| match self.sample(&mut link) {
+            Ok((next, keep)) => {
                 self.link = keep.then_some(link);
-                Ok(interval)
+                Ok(next)
             }
             Err(problem) => {
                 self.abandoned = Some(link.session.connection().id());
                 Err(problem)
             }
         });
-        match interval {
-            Ok(interval) => started + interval,
+        match next {
+            Ok(next) => next,
             Err(problem) => {
                 let pause = retry_pause(self.failures, problem.reason);
                 self.failures = self.failures.saturating_add(1);
@@ -165,9 +164,9 @@ impl Sampler {
         })
     }
 
-    /// The time to the next sample, and whether this connection should take it.
-    fn sample(&mut self, link: &mut Link) -> Result<(Duration, bool), Problem> {
-        let interval = self.sample_status(link)?;
+    /// When the next sample is due, and whether this connection should take it.
+    fn sample(&mut self, link: &mut Link) -> Result<(Instant, bool), Problem> {
+        let next = self.sample_status(link)?;
         let details_due = link.details.is_due(Instant::now());
         if details_due || link.statements.history_is_full(&link.session) {
             let reading = link
@@ -184,7 +183,7 @@ impl Sampler {
         if !details_due {
             // Not before the second sample: a connection that dies at once must back off too.
             self.failures = 0;
-            return Ok((interval, true));
+            return Ok((next, true));
         }
         let monitors = Monitors::read(&mut link.session, link.version)?;
         self.snapshot.lock().observe_monitors(monitors);
@@ -193,10 +192,10 @@ impl Sampler {
         } else {
             link.settings.refresh(&mut link.session)?
         });
-        Ok((interval, !link.session.has_new_grants()?))
+        Ok((next, !link.session.has_new_grants()?))
     }
 
-    fn sample_status(&mut self, link: &mut Link) -> Result<Duration, Problem> {
+    fn sample_status(&mut self, link: &mut Link) -> Result<Instant, Problem> {
         let asked = Instant::now();
         let status = link.status.read(&mut link.session)?;
         let answered = Instant::now();
@@ -233,22 +232,32 @@ impl Sampler {
             positions
         } else {
             let message = "the server's status has no log sequence numbers; is InnoDB running?";
-            status
-                .positions
-                .ok_or_else(|| Problem::broken("unreadable", message))
+            Some(
+                status
+                    .positions
+                    .ok_or_else(|| Problem::broken("unreadable", message)),
+            )
         };
-        let log = design.and_then(|design| Ok((design, positions?)));
-        let judged = snapshot
-            .checkpoint
-            .observe(log, &status, &link.settings, Instant::now());
-        let judged = snapshot.health.record(CHECKPOINT, judged).is_some();
-        Ok(if rationed {
-            engine_status::INTERVAL
-        } else if judged && snapshot.checkpoint.detector.is_near_limit() {
-            NEAR_LIMIT_INTERVAL
-        } else {
-            CALM_INTERVAL
-        })
+        if let Some(positions) = positions {
+            let log = design.and_then(|design| Ok((design, positions?)));
+            let judged = snapshot
+                .checkpoint
+                .observe(log, &status, &link.settings, Instant::now());
+            snapshot.health.record(CHECKPOINT, judged);
+        }
+        let checkpoint = &snapshot.checkpoint;
+        let is_near = checkpoint.limits.is_some() && checkpoint.detector.is_near_limit();
+        let next = asked
+            + if is_near {
+                NEAR_LIMIT_INTERVAL
+            } else {
+                CALM_INTERVAL
+            };
+        // A sample that would come just before that call is allowed waits for it.
+        let call = self.engine_status.next_call();
+        Ok(call
+            .filter(|call| *call < next + NEAR_LIMIT_INTERVAL)
+            .unwrap_or(next))
     }
 }
 
@@ -256,7 +265,12 @@ impl Sampler {
 fn retry_pause(failures: u32, reason: &str) -> Duration {
     let longest = match reason {
         // These pass by themselves, and a try costs the server next to nothing.
-        "refused" | "timeout" | "dns" | "connection_lost" | "too_many_connections" => 5,
+        "refused"
+        | "unreachable"
+        | "timeout"
+        | "dns"
+        | "connection_lost"
+        | "too_many_connections" => 5,
         // The others wait for a person, and each try counts against us as a failed login.
         _ => 60,
     };

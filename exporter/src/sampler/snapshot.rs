@@ -174,7 +174,7 @@ impl Snapshot {
             self.counters.start_over();
             self.statement_rates = Rates::default();
             self.latency.observe(None);
-            self.history_list_length = None;
+            (self.history_list_length, self.tablespaces) = (None, None);
         }
         let counters = &mut self.counters;
         counters.doublewrite_pages.observe(status.doublewrite_pages);
@@ -184,7 +184,7 @@ impl Snapshot {
         counters.disk_reads.observe(status.disk_reads);
         counters.free_page_waits.observe(status.free_page_waits);
         let pages = counters.pages_written.observe(status.pages_written);
-        self.checkpoint.detector.add_pages(pages.unwrap_or(0));
+        self.checkpoint.detector.add_pages(pages, sample.answered);
 
         let questions = counters.questions.observe(status.questions);
         let statements = questions.map(|all| all.saturating_sub(own_statements));

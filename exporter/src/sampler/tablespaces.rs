@@ -1,7 +1,8 @@
 //! Counts tablespaces rarely and on a connection of its own, so that sampling never waits for it.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
 
 use super::Shared;
 use super::snapshot::Snapshot;
@@ -22,16 +23,28 @@ pub fn note_disabled(snapshot: &Shared<Snapshot>) {
     snapshot.lock().health.record::<()>(COLLECTOR, Err(problem));
 }
 
-/// Counts once, if the server is up, and says how long to wait for the next time.
-pub fn step(args: &client::Args, snapshot: &Shared<Snapshot>) -> Duration {
+/// Counts once, and returns false if the server is down.
+pub fn step(args: &client::Args, snapshot: &Shared<Snapshot>) -> bool {
     let version = snapshot.lock().sample().map(|sample| sample.version);
-    let Some(version) = version else {
-        return Duration::from_secs(1);
-    };
+    let Some(version) = version else { return false };
     let count = count(args, version);
     let mut snapshot = snapshot.lock();
     snapshot.tablespaces = snapshot.health.record(COLLECTOR, count);
-    snapshot.tablespaces.map_or(RETRY, |_| INTERVAL)
+    true
+}
+
+/// Counts hourly, and sooner after a failure or a restart of the server.
+pub fn run(args: &client::Args, snapshot: &Shared<Snapshot>) {
+    loop {
+        while !step(args, snapshot) {
+            sleep(Duration::from_secs(1));
+        }
+        let counted = Instant::now();
+        sleep(RETRY);
+        while counted.elapsed() < INTERVAL && snapshot.lock().tablespaces.is_some() {
+            sleep(RETRY);
+        }
+    }
 }
 
 fn count(args: &client::Args, version: Version) -> Outcome<u64> {

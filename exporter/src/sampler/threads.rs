@@ -2,7 +2,7 @@
 
 use std::io;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::thread::{self, sleep};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use super::snapshot::Snapshot;
@@ -97,11 +97,7 @@ pub fn start(
 
     if count_tablespaces {
         let (args, server) = (args.clone(), published.server.clone());
-        spawn("tablespaces", move || {
-            loop {
-                sleep(tablespaces::step(&args, &server));
-            }
-        })?;
+        spawn("tablespaces", move || tablespaces::run(&args, &server))?;
     } else {
         tablespaces::note_disabled(&published.server);
     }

@@ -120,10 +120,35 @@ fn a_gap_is_unknown_however_much_was_written_in_it() {
 }
 
 #[test]
-fn an_emergency_seen_after_a_gap_counts_once() {
+fn a_stall_seen_between_gaps_is_one_episode_and_goes_on_counting() {
     let mut run = Run::from(100, 0);
-    run.then(9000, 1050, 0).then(9000, 1060, 0);
-    assert_eq!(run.totals(), (1, [0, 0, 0, 0, 1800]));
+    assert_eq!(run.then(9000, 1050, 0).totals(), (1, [0, 0, 0, 0, 900]));
+    assert_eq!(run.then(9000, 1060, 0).totals(), (1, [0, 0, 250, 0, 1550]));
+}
+
+#[test]
+fn an_emergency_ends_with_the_writing_of_pages_and_not_with_the_checkpoint() {
+    let mut run = Run::from(1050, 0);
+    run.detector.add_pages(Some(0), run.now);
+    for pages in [90, 80, 0, 0, 0, 0, 0, 0, 0, 0] {
+        let next = run.now + Duration::from_millis(100);
+        run.detector.add_pages(Some(pages), next);
+        run.then(100, 1050, 0);
+    }
+    assert_eq!(run.totals(), (1, [0, 85, 15, 0, 0]));
+}
+
+#[test]
+fn stopped_writers_are_an_emergency_though_no_page_is_written() {
+    for limits in [MYSQL_8, Limits::mariadb(1100).unwrap()] {
+        let (mut run, stuck) = (Run::from(0, 0), reading(1100, 0, limits));
+        run.after(0, stuck);
+        run.detector.add_pages(Some(0), run.now);
+        let next = run.now + Duration::from_secs(1);
+        run.detector.add_pages(Some(0), next);
+        let (episodes, seconds) = run.after(1000, stuck).totals();
+        assert_eq!((episodes, seconds[2] + seconds[3]), (1, 100));
+    }
 }
 
 #[test]
@@ -177,7 +202,7 @@ proptest! {
             let before = run.detector.clone();
             head += u64::from(written);
             pages += f64::from(flushed);
-            run.detector.add_pages(flushed.into());
+            run.detector.add_pages(Some(flushed.into()), run.now);
             let tail = head.saturating_sub(u64::from(age) * 5);
             run.then(u64::from(milliseconds) % 3000, head, tail);
             for (state, _) in State::ALL {

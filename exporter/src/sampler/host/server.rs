@@ -82,7 +82,8 @@ impl Tracker {
         }
         if !self.here && !forced {
             let message = "mysqld was not found on this host; if it does run here, let the exporter \
-                see its process (pid: host in a container) or set --collector.host=on";
+                see its process (pid: host in a container), grant it SELECT on \
+                performance_schema.threads, or set --collector.host=on";
             return Err(Problem::unavailable("remote", message));
         }
         if self.settings_timer.due(SETTINGS_INTERVAL, now) {

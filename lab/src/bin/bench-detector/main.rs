@@ -14,6 +14,10 @@ use score::{Counted, Poll, Score};
 
 const POLL: Duration = Duration::from_millis(50);
 const LONGEST_RUN: Duration = Duration::from_secs(1200);
+/// The load comes in bursts. Left running on a fast disk, it is one endless episode with no calm to
+/// judge. The lists' lengths share no factor, so bursts meet the exporter's samples at every phase.
+const BURST_SECONDS: [f64; 5] = [0.3, 0.5, 0.8, 1.2, 1.9];
+const PAUSE_SECONDS: [f64; 4] = [1.1, 1.7, 2.3, 3.1];
 const HEALTHY_RUN: Duration = Duration::from_secs(20);
 
 /// The server's own evidence, from its monitors.
@@ -75,12 +79,26 @@ fn run(
         block_bytes: first.limit("block").unwrap_or_default(),
         emergency_work: None,
     };
-    let _load = server.load()?;
+    let load = server.load()?;
+    let bursts = BURST_SECONDS
+        .iter()
+        .cycle()
+        .zip(PAUSE_SECONDS.iter().cycle());
+    let mut turns = bursts.flat_map(|(burst, pause)| [(true, *burst), (false, *pause)]);
+    // The first burst gives sysbench time to connect.
+    let mut next_turn = Instant::now() + Duration::from_secs(2);
     let (started, mut polls, mut counted) = (Instant::now(), Vec::new(), Vec::new());
     let mut ending = None;
     // The exporter gets two seconds more, to close the interval that holds the last episode.
     while ending.is_none_or(|at: Instant| at.elapsed() < Duration::from_secs(2)) {
         let next = Instant::now() + POLL;
+        if recipe == Recipe::Waves
+            && Instant::now() >= next_turn
+            && let Some((running, seconds)) = turns.next()
+        {
+            load.set_running(running)?;
+            next_turn += Duration::from_secs_f64(seconds);
+        }
         if ending.is_none() {
             let (rose, blocked) = oracle.poll()?;
             let at = started.elapsed().as_secs_f64();
