@@ -299,6 +299,7 @@ spec:
         0 * last_over_time(mysqlio_network_receive_queues[5m]) + ignoring (device) group_left () max without (cpu) (1 - sum without (mode) (rate(mysqlio_cpu_seconds_total{mode=~"idle"}[5m])) and topk without (cpu) (1, sum without (class, routing) (rate(mysqlio_interrupts_total{class="network"}[5m]))) > (0 * (sum without (mode) (rate(mysqlio_cpu_seconds_total{mode=~"interrupt"}[5m])) > 0.4) or 10000 + 0 * (sum without (mode) (rate(mysqlio_cpu_seconds_total{mode=~"system|interrupt"}[5m])) > 0.7))) > 0.85
         and last_over_time(mysqlio_network_rps_enabled[5m]) == 0
         and last_over_time(mysqlio_network_receive_queues[5m]) < ignoring (device) group_left () count without (cpu, mode) (last_over_time(mysqlio_cpu_seconds_total{mode="idle"}[5m]))
+        unless ignoring (device) (last_over_time(mysqlio_network_rps_enabled[5m]) == 1 or last_over_time(mysqlio_network_receive_queues[5m]) >= ignoring (device) group_left () count without (cpu, mode) (last_over_time(mysqlio_cpu_seconds_total{mode="idle"}[5m])))
       for: "10m"
       labels:
         severity: "info"
@@ -339,7 +340,7 @@ spec:
         summary: "{{ $server := printf \"job=%q, instance=%q, cluster=%q\" $labels.job $labels.instance $labels.cluster }}Flushing capped needlessly high on {{ $labels.instance }}{{ with $labels.cluster }} in {{ . }}{{ end }}: innodb_io_capacity_max is {{ $found := query (printf `max without (name) (last_over_time(mysqlio_setting{name=\"innodb_io_capacity_max\", %[1]s}[5m]))` $server) }}{{ if eq (len $found) 1 }}{{ range $found }}{{ .Value | printf \"%.0f\" }}{{ end }}{{ else }}(see the dashboard){{ end }}; suggested: {{ $found := query (printf `clamp_min(ceil(max without (name) (last_over_time(mysqlio_setting{name=\"innodb_io_capacity_max\", %[1]s}[5m])) * 80 / 100), 100)` $server) }}{{ if eq (len $found) 1 }}{{ range $found }}{{ .Value | printf \"%.0f\" }}{{ end }}{{ else }}(see the dashboard){{ end }}."
       expr: |
         max_over_time(mysqlio_checkpoint_age_peak_bytes[7d]) / ignoring (limit) min_over_time(mysqlio_checkpoint_age_limit_bytes{limit="sync"}[7d]) < 0.7
-        and max_over_time((sum without (state) (rate(mysqlio_pages_written_total{state="normal"}[5m])))[7d:300s]) >= 0.9 * (max without (name) (last_over_time(mysqlio_setting{name="innodb_io_capacity_max"}[5m])) > 100)
+        and max_over_time((sum without (state) (rate(mysqlio_pages_written_total{state="normal"}[5m])))[7d:300s]) >= 0.9 * (max without (name) (last_over_time(mysqlio_setting{name="innodb_io_capacity_max"}[5m])) > 100) <= 1.1 * max without (name) (last_over_time(mysqlio_setting{name="innodb_io_capacity_max"}[5m]))
         and ignoring (name) last_over_time(mysqlio_setting{name="innodb_io_capacity_max"}[5m] offset 7d)
         and ignoring (name) stddev_over_time(mysqlio_setting{name="innodb_io_capacity_max"}[7d]) < 0.001
         and sum without (state) (increase(mysqlio_flush_state_seconds_total{state=~"normal"}[7d])) > 574560
@@ -370,7 +371,7 @@ spec:
       expr: |
         sum without (state) (rate(mysqlio_pages_written_total[1h])) > 100
         and last_over_time(mysqlio_direct_io_enabled[5m]) == 0
-        unless max without (name) (last_over_time(mysqlio_setting{name="innodb_buffer_pool_size"}[5m])) < 0.5 * (last_over_time(mysqlio_mysqld_memory_limit_bytes[5m]) < last_over_time(mysqlio_host_memory_bytes[5m]) or last_over_time(mysqlio_host_memory_bytes[5m]))
+        and max without (name) (last_over_time(mysqlio_setting{name="innodb_buffer_pool_size"}[5m])) >= 0.5 * (last_over_time(mysqlio_mysqld_memory_limit_bytes[5m]) < last_over_time(mysqlio_host_memory_bytes[5m]) or last_over_time(mysqlio_host_memory_bytes[5m]))
         unless group without (mountpoint) (group without (role, fstype) (last_over_time(mysqlio_mount_info{role="data", fstype=~"zfs"}[5m])))
         unless on (job, instance, cluster) last_over_time(mysqlio_server_info{flavor=~"aurora"}[5m])
       for: "10m"

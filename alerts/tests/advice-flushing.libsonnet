@@ -62,6 +62,7 @@ local cap = s.setting('io_capacity_max');
       description: 'Peak age in 7 days, of the sync limit: 60%',
     },
     week('the cap is never reached', { [s.pages('normal')]: s.perSecond(3400) }),
+    week('writes far past the cap, for want of free pages', { [s.pages('normal')]: s.perSecond(9000) }),
     week('one peak at 72%', { checkpoint_age_peak_bytes: s.step(3 * day, 0, s.step(3 * day + 2, 576 * s.MiB, 0)) }),
     week('an emergency that no scrape saw', { emergency_flush_episodes_total: s.step(3 * day, 0, 1) }),
     week('the server was unseen a tenth of the time', { [s.seconds('normal')]: s.perSecond(0.9) }),

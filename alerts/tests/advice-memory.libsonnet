@@ -84,7 +84,7 @@ local swapping = { mysqld_swap_bytes: 2 * s.GiB, host_swap_in_pages_total: s.per
       summary: 'Data files go through the page cache on db1:10104 in eu-1: innodb_flush_method is buffered; suggested: O_DIRECT.',
       description: 'Pages written: 1000',
     },
-    { name: 'a remote server', series: buffered { host_memory_bytes: null }, fires: [75] },
+    silent('a remote server, whose memory is unknown', buffered { host_memory_bytes: null }),
     silent('little is written', buffered { [s.pages('normal')]: s.perSecond(90) }),
     silent('the page cache makes up for a small pool', buffered + small),
     silent('ZFS', buffered { 'mount_info{role="data", mountpoint="/db", fstype="zfs"}': 1 }),

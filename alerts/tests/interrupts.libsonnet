@@ -61,6 +61,10 @@ local silent(name, series) = { name: name, series: series, silent: [16] };
     },
     silent('a queue for each CPU', host(hot) { 'network_receive_queues{device="eth0"}': 8 }),
     silent('no core is hot', {}),
+    silent('another interface, with enough queues, may be the busy one', host(hot) {
+      'network_receive_queues{device="eth1"}': 8,
+      'network_rps_enabled{device="eth1"}': 0,
+    }),
     silent('the hot core serves the disk, another the network', host(hot { network: 0 })),
     silent('the core is busy with a query', host({ user: 0.9, interrupt: 0.05, network: 20000 })),
   ],

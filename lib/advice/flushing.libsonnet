@@ -82,7 +82,9 @@ function(scope)
       evidence: checkpoint(long).highestShare { title: 'Peak age in %s, of the sync limit' % words },
       when: terms.all([
         '%s < %g' % [self.evidence.expr, config.ioCapacityAgeShare],
-        '%s >= %g * (%s > 100)' % [newTerms(long).peak(calmPages, 1), config.atCapShare, cap.expr],
+        // Well past the cap, the pages are those of LRU flushing, which it does not govern.
+        '%s >= %g * (%s > 100) <= %g * %s'
+        % [newTerms(long).peak(calmPages, 1), config.atCapShare, cap.expr, 2 - config.atCapShare, cap.expr],
         'ignoring (name) ' + scope.gauge(cap.series, offset=long.window),
         'ignoring (name) stddev_over_time(%s[%s]) < 0.001' % [scope.promql(cap.series), long.window],
         '%s > %d' % [checkpoint(long).normalSeconds.expr, 0.95 * duration.seconds(long.window)],

@@ -13,7 +13,8 @@ function(scope)
   local pool = setting('innodb_buffer_pool_size', 'bytes');
   local limit = gauge('mysqlio_mysqld_memory_limit_bytes{%(selector)s}');
   local memory = terms.lesser(limit, gauge('mysqlio_host_memory_bytes{%(selector)s}'));
-  local poolIsSmall = '%s < %g * %s' % [pool.expr, config.smallPoolShare, memory];
+  // Against the size below which it is small. Neither holds where the host's memory is unknown.
+  local poolIs(comparison) = '%s %s %g * %s' % [pool.expr, comparison, config.smallPoolShare, memory];
   // InnoDB sizes the pool in chunks, of 128 MiB by default.
   local chunk = 128 * terms.mebibyte;
   local fittingPool = pool {
@@ -41,7 +42,7 @@ function(scope)
       when: terms.all(
         [
           '%s > %g' % [self.evidence.expr, config.adviceMinIops],
-          poolIsSmall,
+          poolIs('<'),
           '%s > %s' % [fittingPool.expr, pool.expr],
           // Until the pool is full, reads only warm it up. Page cleaners keep some pages free.
           '(%s < 0.1 * %s or %s <= 1.1 * %s * %s)' % [
@@ -120,14 +121,14 @@ function(scope)
         restart; on MariaDB 11 set innodb_data_file_buffering=OFF instead. Size the buffer pool
         first, because the page cache stops helping.
       |||,
-      condition: 'Data files are buffered while over %g pages a second are written. Not on ZFS or Aurora, nor where the pool is so small that the page cache does its work.'
+      condition: 'Data files are buffered while over %g pages a second are written. Not on ZFS or Aurora, nor where the pool may be so small that the page cache does its work.'
                  % config.adviceMinIops,
       current: { text: 'buffered' },
       suggested: { text: 'O_DIRECT' },
       evidence: signals.pagesWritten,
       when: terms.all(
-        ['%s > %g' % [self.evidence.expr, config.adviceMinIops], terms.directIo + ' == 0'],
-        unless=[poolIsSmall, terms.dataIsOn('zfs'), server(scope).isFlavor('aurora')]
+        ['%s > %g' % [self.evidence.expr, config.adviceMinIops], terms.directIo + ' == 0', poolIs('>=')],
+        unless=[terms.dataIsOn('zfs'), server(scope).isFlavor('aurora')]
       ),
     },
   ]
