@@ -9,6 +9,12 @@ use std::time::{Duration, Instant};
 use super::limits::Limits;
 use super::writing::Writing;
 
+/// The time between readings far from the limit,
+pub const CALM_PACE: Duration = Duration::from_secs(1);
+/// near it or in a lasting emergency,
+const NEAR_PACE: Duration = Duration::from_millis(400);
+/// and while short emergencies begin and end, when a coarser one would misjudge their length.
+pub const EDGE_PACE: Duration = Duration::from_millis(125);
 /// Between readings further apart than this, the bound says too little.
 pub const LONGEST_INTERVAL: Duration = Duration::from_millis(2500);
 /// Emergencies with less calm between them are one episode.
@@ -164,6 +170,8 @@ pub struct Detector {
     previous: Option<(Reading, Instant)>,
     /// Calm seconds seen since the last emergency. Time that was not observed ends no episode.
     calm_seconds: f64,
+    /// How long the latest episode has been seen.
+    episode_seconds: f64,
     redo_bytes_per_second: f64,
 }
 
@@ -178,6 +186,7 @@ impl Detector {
             writing: Writing::default(),
             previous: None,
             calm_seconds: f64::INFINITY,
+            episode_seconds: 0.0,
             redo_bytes_per_second: 0.0,
         }
     }
@@ -199,6 +208,7 @@ impl Detector {
                 self.count(shares, now);
                 if shares.get(State::Sync) + shares.get(State::Blocked) > 0.0 {
                     self.note_emergency();
+                    self.episode_seconds += seconds;
                 } else {
                     self.calm_seconds += seconds;
                 }
@@ -233,12 +243,20 @@ impl Detector {
         self.calm_seconds = f64::INFINITY;
     }
 
-    /// Whether an emergency is near enough to be worth closer readings.
-    pub fn is_near_limit(&self) -> bool {
-        self.previous.is_some_and(|(reading, _)| {
-            let soon = reading.positions.modified_age() as f64 + 3.0 * self.redo_bytes_per_second;
-            self.calm_seconds < 5.0 || soon >= 0.95 * reading.limits.sync_bytes as f64
-        })
+    /// How soon the next reading is needed.
+    pub fn pace(&self) -> Duration {
+        let Some((reading, _)) = self.previous else {
+            return CALM_PACE;
+        };
+        let soon = reading.positions.modified_age() as f64 + 3.0 * self.redo_bytes_per_second;
+        let is_steady = self.calm_seconds == 0.0 && self.episode_seconds >= 3.0;
+        if self.calm_seconds < 5.0 && !is_steady {
+            EDGE_PACE
+        } else if is_steady || soon >= 0.95 * reading.limits.sync_bytes as f64 {
+            NEAR_PACE
+        } else {
+            CALM_PACE
+        }
     }
 
     fn count(&mut self, shares: ByState, now: Instant) {
@@ -249,7 +267,10 @@ impl Detector {
     }
 
     fn note_emergency(&mut self) {
-        self.episodes += u64::from(self.calm_seconds >= EPISODE_GAP_SECONDS);
+        if self.calm_seconds >= EPISODE_GAP_SECONDS {
+            self.episodes += 1;
+            self.episode_seconds = 0.0;
+        }
         self.calm_seconds = 0.0;
     }
 }

@@ -7,6 +7,7 @@ use super::snapshot::{CHECKPOINT, Sample, Snapshot, no_answer};
 use super::{Every, Shared, checkpoint};
 use crate::health::Problem;
 use crate::host::Mysqld;
+use crate::innodb::flush::{CALM_PACE, EDGE_PACE};
 use crate::innodb::version::{RedoDesign, Version};
 use crate::mysql::client::{self, Error, Patience};
 use crate::mysql::engine_status::EngineStatus;
@@ -17,8 +18,6 @@ use crate::mysql::settings::Settings;
 use crate::mysql::statements::Statements;
 use crate::mysql::status::StatusQuery;
 
-const CALM_INTERVAL: Duration = Duration::from_secs(1);
-const NEAR_LIMIT_INTERVAL: Duration = Duration::from_millis(125);
 /// For settings, monitors and statement durations.
 const DETAIL_INTERVAL: Duration = Duration::from_secs(5);
 /// For variables that a plugin brings along.
@@ -119,7 +118,7 @@ impl Sampler {
         // that one up would hold up the next too, and they would pile up.
         while let Some(id) = self.abandoned {
             if session.is_stuck(id, DEADLINE / 2)? {
-                std::thread::sleep(CALM_INTERVAL);
+                std::thread::sleep(CALM_PACE);
             } else {
                 self.abandoned = None;
             }
@@ -246,18 +245,13 @@ impl Sampler {
             snapshot.health.record(CHECKPOINT, judged);
         }
         let checkpoint = &snapshot.checkpoint;
-        let is_near = checkpoint.limits.is_some() && checkpoint.detector.is_near_limit();
         let next = asked
-            + if is_near {
-                NEAR_LIMIT_INTERVAL
-            } else {
-                CALM_INTERVAL
-            };
+            + checkpoint
+                .limits
+                .map_or(CALM_PACE, |_| checkpoint.detector.pace());
         // A sample that would come just before that call is allowed waits for it.
         let call = self.engine_status.next_call();
-        Ok(call
-            .filter(|call| *call < next + NEAR_LIMIT_INTERVAL)
-            .unwrap_or(next))
+        Ok(call.filter(|call| *call < next + EDGE_PACE).unwrap_or(next))
     }
 }
 

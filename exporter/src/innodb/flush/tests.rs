@@ -170,25 +170,17 @@ fn new_limits_a_restart_and_a_log_that_ran_backwards_make_no_episode() {
 }
 
 #[test]
-fn readings_come_closer_only_near_the_limit() {
-    assert!(
-        !Run::from(905, 0)
-            .then(1000, 915, 0)
-            .detector
-            .is_near_limit()
-    );
-    assert!(
-        Run::from(950, 0)
-            .then(1000, 960, 0)
-            .detector
-            .is_near_limit()
-    );
-    assert!(
-        Run::from(100, 0)
-            .then(1000, 400, 0)
-            .detector
-            .is_near_limit()
-    );
+fn readings_come_closer_near_the_limit_and_closest_at_an_episodes_edges() {
+    let pace = |run: &mut Run| run.detector.pace().as_millis();
+    assert_eq!(pace(Run::from(905, 0).then(1000, 915, 0)), 1000);
+    assert_eq!(pace(Run::from(950, 0).then(1000, 960, 0)), 400);
+    assert_eq!(pace(Run::from(100, 0).then(1000, 400, 0)), 400);
+
+    let mut run = Run::from(1010, 0);
+    assert_eq!(pace(run.then(2000, 1020, 0)), 125);
+    assert_eq!(pace(run.then(2000, 1030, 900)), 400);
+    assert_eq!(pace(run.then(2000, 1040, 900)), 125);
+    assert_eq!(pace(run.then(2000, 1050, 900).then(2000, 1060, 900)), 1000);
 }
 
 proptest! {
