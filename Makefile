@@ -6,6 +6,8 @@ SHELL := bash
 .NOTPARALLEL:
 
 export MYSQLIO_TOOLS ?= $(CURDIR)/.tools
+# The recipes name files in it.
+export CARGO_TARGET_DIR := $(CURDIR)/target
 BIN := $(MYSQLIO_TOOLS)/bin
 JSONNET_BIN := $(MYSQLIO_TOOLS)/jsonnet
 sources = $(shell git ls-files --cached --others --exclude-standard $(1))
@@ -49,7 +51,7 @@ fmt:: jsonnet-tools ## Format the sources
 	@$(JSONNET_BIN)/jsonnetfmt --in-place $(JSONNET_SOURCES)
 
 generate:: jsonnet-tools ## Rebuild the committed files that are generated
-	cargo run --quiet --locked -- reference >target/reference.md && mv target/reference.md docs/
+	page=$$(cargo run --quiet --locked -- reference) && echo "$$page" >docs/reference.md
 
 lint:: tools jsonnet-tools ## Run the formatters' checks and the linters
 	cargo fmt --all --check

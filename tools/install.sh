@@ -101,7 +101,9 @@ install_mysql() {
 }
 
 install_go_tools() {
-  if ! command -v go >/dev/null; then
+  # From 1.21 on, Go fetches a newer toolchain by itself when a module needs one.
+  if [[ -z $(go env GOTOOLCHAIN 2>/dev/null) ]]; then
+    command -v micromamba >/dev/null || die "the tools of tools/$1 need Go 1.21 or later, or micromamba"
     once "go $go_version" install_conda "$tools/conda/go" "go-nocgo=$go_version"
     PATH=$tools/conda/go/bin:$PATH
   fi

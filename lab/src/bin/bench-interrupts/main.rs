@@ -4,12 +4,12 @@
 
 mod table;
 
+use std::fs;
 use std::thread::sleep;
 use std::time::Duration;
-use std::{env, fs};
 
-use anyhow::{Context, Result, ensure};
-use lab::{Exporter, Process, StockExporter, http_get, wait_for};
+use anyhow::{Result, ensure};
+use lab::{Exporter, Process, StockExporter, Targets, http_get, tools, wait_for};
 use table::{CPUS, Fill, Table};
 
 const LINES: u64 = 1500;
@@ -96,19 +96,8 @@ fn peer(table: &Table) -> Result<Cost> {
     Ok(cost)
 }
 
-/// Prints a row whose `figure` may be at most `limit`, and returns whether it is.
-fn row(what: &str, [ours, peer]: [String; 2], figure: f64, limit: f64, unit: &str) -> bool {
-    let holds = figure <= limit;
-    let digits = if figure < 1.0 { 4 } else { 1 };
-    let verdict = if holds { "met" } else { "MISSED" };
-    println!(
-        "| {what} | {ours} | {peer} | {figure:.digits$}{unit} | ≤ {limit}{unit} | {verdict} |"
-    );
-    holds
-}
-
 fn main() -> Result<()> {
-    let binary = env::args().nth(1).context("name the exporter's binary")?;
+    let binary = tools::exporter_argument()?;
     let both = |fill| -> Result<[Cost; 2]> {
         let table = Table::new(LINES, fill, ROUNDS)?;
         Ok([ours(&binary, &table)?, peer(&table)?])
@@ -116,47 +105,52 @@ fn main() -> Result<()> {
     let (dense, sparse) = (both(Fill::Dense)?, both(Fill::Sparse)?);
     let tenfold = ours(&binary, &Table::new(10 * LINES, Fill::Dense, ROUNDS)?)?;
 
-    let time = |cost: &Cost| format!("{:.1} ms", cost.milliseconds);
-    let cpu = |what, costs: &[Cost; 2], limit| {
-        let ratio = costs[0].milliseconds / costs[1].milliseconds;
-        row(what, costs.each_ref().map(time), ratio, limit, "×")
+    let heading = format!("One reading and scrape, {CPUS} CPUs × {LINES} lines");
+    let mut table = Targets::new(&[&heading, "mysqlio_exporter", "node_exporter", "Result"]);
+    let mut row = |what, [ours, peer]: [String; 2], figure: f64, most: f64, unit| {
+        let digits = if figure < 1.0 { 4 } else { 1 };
+        let result = format!("{figure:.digits$}{unit}");
+        table.row(
+            &[what, &ours, &peer, &result],
+            &format!("≤ {most}{unit}"),
+            figure <= most,
+        );
     };
+    let time = |cost: &Cost| format!("{:.1} ms", cost.milliseconds);
+    for (what, costs, most) in [
+        ("Every cell non-zero: CPU", &dense, 0.01),
+        ("One CPU a line: CPU", &sparse, 0.1),
+    ] {
+        let ratio = costs[0].milliseconds / costs[1].milliseconds;
+        row(what, costs.each_ref().map(time), ratio, most, "×");
+    }
     let memory = dense
         .each_ref()
-        .map(|c| format!("{:.1} MiB", c.peak_mebibytes));
+        .map(|cost| format!("{:.1} MiB", cost.peak_mebibytes));
+    row(
+        "Every cell non-zero: peak RSS",
+        memory,
+        dense[0].peak_mebibytes,
+        16.0,
+        " MiB",
+    );
     let series = dense.each_ref().map(|cost| cost.series.to_string());
     let per_cpu = dense[0].series as f64 / CPUS as f64;
+    row(
+        "Every cell non-zero: series",
+        series,
+        per_cpu,
+        8.0,
+        " a CPU",
+    );
     let growth = tenfold.milliseconds / dense[0].milliseconds;
     let alone = [time(&tenfold), "not run".to_owned()];
-    println!(
-        "| One reading and scrape, {CPUS} CPUs × {LINES} lines | mysqlio | node_exporter | Result | Target | |"
+    row(
+        "Ten times the lines: CPU against the first row's",
+        alone,
+        growth,
+        10.0,
+        "×",
     );
-    println!("|---|---|---|---|---|---|");
-    let met = [
-        cpu("Every cell non-zero: CPU", &dense, 0.01),
-        row(
-            "Every cell non-zero: peak RSS",
-            memory,
-            dense[0].peak_mebibytes,
-            16.0,
-            " MiB",
-        ),
-        row(
-            "Every cell non-zero: series",
-            series,
-            per_cpu,
-            8.0,
-            " a CPU",
-        ),
-        cpu("One CPU a line: CPU", &sparse, 0.1),
-        row(
-            "Ten times the lines: CPU against the first row's",
-            alone,
-            growth,
-            10.0,
-            "×",
-        ),
-    ];
-    ensure!(met.iter().all(|&met| met), "a target was missed");
-    Ok(())
+    table.finish()
 }
