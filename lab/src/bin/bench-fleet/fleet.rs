@@ -92,6 +92,7 @@ impl Fleet {
             };
             let series = trends.iter().map(|trend| {
                 let mut labels = trend.labels.clone();
+                labels.insert("cluster".to_owned(), format!("site{}", server % 3));
                 labels.insert("job".to_owned(), "mysqlio".to_owned());
                 labels.insert("instance".to_owned(), format!("db{server}:10104"));
                 let samples = (slice * scrapes..(slice + 1) * scrapes).map(|scrape| Sample {
