@@ -7,11 +7,12 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use lab::{Exporter, Server, Signal};
 
-const PAIRS: usize = 20;
+const PAIRS: usize = 80;
 /// Student's t for a 95% interval from that many pairs.
-const T: f64 = 2.093;
-/// Long enough to hold each kind of sample that the exporter takes every few seconds.
-const TURN: Duration = Duration::from_secs(5);
+const T: f64 = 1.99;
+/// Short, so that both turns of a pair meet the server in the same state. A resumed exporter takes
+/// the samples that are due, so it does more work in its turns than it would otherwise.
+const TURN: Duration = Duration::from_secs(1);
 
 /// With the exporter ÷ without: the mean over the pairs, and its 95% interval.
 pub struct Ratio {
@@ -47,14 +48,24 @@ pub fn compare(server: &Server, exporter: &Exporter) -> Result<Ratio> {
         }
         Ok((commits()? - before) / started.elapsed().as_secs_f64())
     };
-    let mut ratios = Vec::new();
+    let mut pairs = Vec::new();
     for pair in 0..PAIRS {
         // The order alternates, so that a drift cancels out. The last turn leaves it running.
         let with_first = pair % 2 == 0;
-        let ratio = turn(with_first)? / turn(!with_first)?;
-        ratios.push(if with_first { ratio } else { 1.0 / ratio });
+        let (first, second) = (turn(with_first)?, turn(!with_first)?);
+        pairs.push(if with_first {
+            (first, second)
+        } else {
+            (second, first)
+        });
     }
-    let count = ratios.len() as f64;
+    let count = pairs.len() as f64;
+    // Against the mean of all turns without: a mean of quotients would be biased upwards.
+    let base = pairs.iter().map(|(_, without)| without).sum::<f64>() / count;
+    let ratios: Vec<_> = pairs
+        .iter()
+        .map(|(with, without)| 1.0 + (with - without) / base)
+        .collect();
     let mean = ratios.iter().sum::<f64>() / count;
     let variance = ratios
         .iter()
