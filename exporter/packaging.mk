@@ -13,7 +13,7 @@ lint::
 # The runner's configuration makes cargo start the test on the throwaway system.
 test-install: tools release ## Install the package and by cargo, and see each detect a storm
 	cargo install --locked --force --git file://$(CURDIR) --rev $$(git rev-parse HEAD) \
-		--root target/installed mysqlio_exporter
+		--root target/installed --target-dir target/installed/build mysqlio_exporter
 	cargo test --locked --workspace --test deploy \
 		--config 'target."cfg(unix)".runner = "$(CURDIR)/exporter/packaging/with-systemd.sh"' \
 		-- --ignored install::
