@@ -40,6 +40,12 @@ impl Series {
         self.labels.get(name).map_or("", String::as_str)
     }
 
+    /// Whether its name is that of a counter or of a histogram's part.
+    pub fn is_counter(&self) -> bool {
+        let ends = ["_total", "_bucket", "_count", "_sum"];
+        ends.iter().any(|end| self.name.ends_with(end))
+    }
+
     /// Reads `name{label="value",...}` and returns what follows it.
     fn parse(line: &str) -> Option<(Self, &str)> {
         let (name, mut rest) = line.split_at(line.find(['{', ' ']).unwrap_or(line.len()));

@@ -38,16 +38,7 @@ impl Watch {
     /// The first scrape for which `holds` is true. No counter may fall on the way.
     pub fn until(&mut self, what: &str, mut holds: impl FnMut(&Scrape) -> bool) -> Result<Scrape> {
         self.exporter.wait_until(what, 120, |scrape| {
-            let is_counter = |name: &str| {
-                ["_total", "_bucket", "_count", "_sum"]
-                    .iter()
-                    .any(|end| name.ends_with(end))
-            };
-            for series in scrape
-                .series
-                .iter()
-                .filter(|series| is_counter(&series.name))
-            {
+            for series in scrape.series.iter().filter(|series| series.is_counter()) {
                 let key = format!("{}{:?}", series.name, series.labels);
                 let before = self.counters.insert(key.clone(), series.value);
                 assert!(before <= Some(series.value), "{key} fell from {before:?}");

@@ -125,9 +125,7 @@ fn run(
 
 fn main() -> Result<()> {
     let args: Vec<String> = env::args().skip(1).collect();
-    let binary = args
-        .first()
-        .context("usage: bench-detector EXPORTER [EPISODES [VERSION...]]")?;
+    let binary = &lab::tools::exporter_argument()?;
     let wanted: usize = args.get(1).map_or(Ok(100), |text| text.parse())?;
     let chosen = |build: &Build| args.len() <= 2 || args[2..].contains(&build.version().to_owned());
 

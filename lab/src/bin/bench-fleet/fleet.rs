@@ -40,11 +40,8 @@ fn record(binary: &str, recipe: Recipe) -> Result<Vec<Trend>> {
     for series in Scrape::parse(after.text + others)?.series {
         let mut earlier = before.series.iter();
         let earlier = earlier.find(|it| (&it.name, &it.labels) == (&series.name, &series.labels));
-        let is_counter = ["_total", "_bucket", "_count", "_sum"]
-            .iter()
-            .any(|end| series.name.ends_with(end));
         let rise = earlier
-            .filter(|_| is_counter)
+            .filter(|_| series.is_counter())
             .map_or(0.0, |earlier| series.value - earlier.value);
         let copies = match series.label("cpu") {
             "" => 1,
