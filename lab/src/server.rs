@@ -1,6 +1,7 @@
 //! A throwaway database server.
 
 use std::fs::{self, File};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
@@ -85,7 +86,7 @@ impl ServerBuilder {
     }
 
     /// Starts it with the sysbench tables and two accounts: `root` without a password, by socket,
-    /// and [`Server::USER`], with `PROCESS` and `SELECT` on `performance_schema`.
+    /// and [`Server::USER`], who may read all that the exporter needs.
     pub fn start(self) -> Result<Server> {
         let template = self.template()?;
         let mut server = self.into_stopped()?;
@@ -113,7 +114,9 @@ impl ServerBuilder {
     /// Creating and filling a data directory takes far longer than copying one.
     fn template(&self) -> Result<PathBuf> {
         let templates = tools::root().join("templates");
-        let name = self.build.version().to_owned() + &self.creation_options.concat();
+        let mut hasher = DefaultHasher::new();
+        (&self.creation_options, account(self.build)).hash(&mut hasher);
+        let name = format!("{}-{:x}", self.build.version(), hasher.finish());
         fs::create_dir_all(&templates)?;
         let lock = File::create(templates.join(format!("{name}.lock")))?;
         lock.lock()?;
@@ -197,6 +200,12 @@ impl Server {
     pub fn sql(&self, statements: &str) -> Result<String> {
         let rows = output(self.client().arg("--execute").arg(statements))?;
         Ok(rows.trim_end().to_owned())
+    }
+
+    /// Whether it is of this series, such as `10.5`.
+    pub fn is_series(&self, series: &str) -> Result<bool> {
+        let version = self.sql("SELECT @@version")?;
+        Ok(version.starts_with(&format!("{series}.")))
     }
 
     /// Opens a connection as root that stays open.
@@ -293,17 +302,25 @@ impl Server {
         output(create.args(&self.settings.options))?;
 
         self.start_again()?;
-        let (user, password) = (Self::USER, Self::PASSWORD);
-        self.sql(&format!(
-            "CREATE DATABASE sbtest;
-             CREATE USER {user}@'%' IDENTIFIED BY '{password}';
-             GRANT PROCESS ON *.* TO {user}@'%';
-             GRANT SELECT ON performance_schema.* TO {user}@'%'"
-        ))?;
+        self.sql(&format!("CREATE DATABASE sbtest; {}", account(build)))?;
         Load::prepare(self)?;
         self.stop(Signal::TERM)?;
         // Each copy makes up a server UUID of its own.
         let _ = fs::remove_file(self.dir().join("data/auto.cnf"));
         Ok(())
     }
+}
+
+/// The statements that create [`Server::USER`].
+fn account(build: Build) -> String {
+    let (user, password) = (Server::USER, Server::PASSWORD);
+    let lag = match build {
+        Build::Mariadb => "SLAVE MONITOR",
+        _ => "REPLICATION CLIENT",
+    };
+    format!(
+        "CREATE USER {user}@'%' IDENTIFIED BY '{password}';
+         GRANT PROCESS, {lag} ON *.* TO {user}@'%';
+         GRANT SELECT ON performance_schema.* TO {user}@'%'"
+    )
 }

@@ -1,8 +1,10 @@
 //! Emergencies are counted when they happen, and only then.
 
 use std::thread;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use lab::flush_truth::{self, FlushTruth};
 use lab::{Build, Recipe, Scrape, Server};
 
 use crate::MIB;
@@ -14,7 +16,12 @@ fn emergency_seconds(scrape: &Scrape) -> Option<f64> {
 
 on_builds!(a_storm_is_counted_with_monitors_off);
 fn a_storm_is_counted_with_monitors_off(build: Build) -> Result<()> {
-    let server = Server::builder(build).recipe(Recipe::Storm).start()?;
+    let mut server = Server::builder(build).recipe(Recipe::Storm);
+    if build == Build::Mariadb {
+        // On a fast disk 10.5 keeps up with any load.
+        server = server.fsync_delay(Duration::from_millis(20));
+    }
+    let server = server.start()?;
     let mut watch = Watch::on(&server)?;
     let calm = watch.now()?;
     assert_eq!(
@@ -59,6 +66,27 @@ fn a_storm_is_counted_with_monitors_off(build: Build) -> Result<()> {
     Ok(())
 }
 
+on_builds!(a_log_that_turns_over_each_second_counts_only_for_its_emergencies: Mariadb);
+fn a_log_that_turns_over_each_second_counts_only_for_its_emergencies(build: Build) -> Result<()> {
+    let server = Server::builder(build).recipe(Recipe::Storm);
+    let server = server.option("--innodb-monitor-enable=all").start()?;
+    let mut watch = Watch::on(&server)?;
+    let mut truth = FlushTruth::open(&server, watch.now()?.limit("block").unwrap_or_default())?;
+    let (_load, started, mut polls) = (server.load()?, Instant::now(), Vec::new());
+    while started.elapsed() < Duration::from_secs(15) {
+        polls.push(truth.poll(started.elapsed().as_secs_f64())?);
+        thread::sleep(Duration::from_millis(50));
+    }
+    let counted = emergency_seconds(&watch.now()?).unwrap_or(f64::NAN);
+    let episodes = flush_truth::episodes(&polls);
+    let seconds: f64 = episodes.iter().map(|(start, end)| end - start).sum();
+    assert!(
+        counted < 2.0 * seconds + 4.0,
+        "{counted} s for {episodes:?}"
+    );
+    Ok(())
+}
+
 on_builds!(a_healthy_server_under_the_same_load_has_no_emergency);
 fn a_healthy_server_under_the_same_load_has_no_emergency(build: Build) -> Result<()> {
     let server = Server::builder(build).recipe(Recipe::Healthy).start()?;
@@ -75,6 +103,7 @@ fn a_healthy_server_under_the_same_load_has_no_emergency(build: Build) -> Result
     let known = match build {
         Build::Mysql57 => (814_706_037.0, 814_706_037.0),
         Build::Mysql8021 => (885_991_844.0, 948_748_708.0),
+        Build::Mariadb if server.is_series("10.5")? => (869_021_431.0, 869_021_431.0),
         Build::Mariadb => (869_013_136.0, 869_013_136.0),
         _ => (843_505_940.0, 903_064_340.0),
     };

@@ -6,6 +6,7 @@
 //! by that bound, if its tail can be trusted, and by whether pages were written in it.
 
 mod pace;
+mod plateau;
 mod reading;
 
 use std::time::{Duration, Instant};
@@ -14,6 +15,7 @@ pub use self::pace::CALM_PACE;
 pub use self::reading::{Positions, Reading};
 
 use self::pace::Pacer;
+use self::plateau::Plateau;
 use self::reading::share_past;
 
 /// Between readings further apart than this, the bound says too little,
@@ -105,6 +107,7 @@ struct Log {
     was_at_limit: bool,
     /// The tail at which a sync flush that is going on will end.
     flush_target: Option<u64>,
+    plateau: Plateau,
 }
 
 impl Log {
@@ -122,6 +125,7 @@ impl Log {
             },
             was_at_limit: positions.is_tail_fresh && is_at_limit(reading),
             flush_target: None,
+            plateau: Plateau::default(),
         }
     }
 
@@ -134,6 +138,7 @@ impl Log {
         positions.tail = positions.tail.max(from.positions.tail);
         let (head, is_fresh) = (positions.current, positions.is_tail_fresh);
 
+        let is_on_plateau = self.plateau.holds(from, to);
         let is_trusted = self.stale_seconds == 0.0
             || self.was_at_limit && self.stale_seconds <= TRUSTED_SECONDS
             || is_fresh && is_at_limit(to);
@@ -154,7 +159,7 @@ impl Log {
             self.flush_target = Some(head - limits.sync_bytes + overshoot);
         }
         self.flush_target
-            .take_if(|_| !is_sync || self.stale_seconds > TRUSTED_SECONDS);
+            .take_if(|_| !is_sync || is_on_plateau || self.stale_seconds > TRUSTED_SECONDS);
         if is_fresh {
             (self.stale_seconds, self.was_at_limit) = (0.0, is_at_limit(to));
         } else if activity.pages > 0 {
@@ -165,6 +170,7 @@ impl Log {
         // Where the two limits are one, every sync flush has writers wait for a moment.
         let is_stopped = to.stops_writers() && (!to.has_one_limit() || activity.is_stalled);
         match (is_stopped, is_sync, has_waited) {
+            _ if is_on_plateau => None,
             (true, _, _) | (_, false, true) => Some(State::Blocked),
             (_, true, _) => Some(State::Sync),
             _ => None,

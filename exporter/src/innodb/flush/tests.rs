@@ -114,6 +114,22 @@ fn an_emergency_between_two_calm_readings_is_found() {
 }
 
 #[test]
+fn a_log_that_is_held_steady_under_the_limit_is_no_emergency_until_it_comes_close() {
+    let limits = Limits::mariadb(1000).unwrap();
+    let (mut run, mut head) = (Run::at(reading(880, 0, limits)), 880);
+    let mut step = |milliseconds, age| {
+        head += milliseconds;
+        let now = reading(head, head - age, limits);
+        run.after(milliseconds, now, WRITING).totals().0
+    };
+    // The whole log is written in a second, and the readings begin close together.
+    for milliseconds in [50; 5].into_iter().chain([400; 50]) {
+        assert_eq!(step(milliseconds, 880), 0);
+    }
+    assert_eq!(step(200, 960), 1);
+}
+
+#[test]
 fn a_checkpoint_that_trails_is_no_emergency_although_pages_are_written_without_pause() {
     for tail in [None, Some(800)] {
         let mut run = Run::at(by_checkpoint(500, 0, None));
