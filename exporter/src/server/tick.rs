@@ -219,7 +219,9 @@ impl Reader {
         }
 
         let last = &server.snapshot().verdict;
-        let may_be_stalled = last.stalls.pace.is_some();
+        // A stall that fills this whole interval is counted now, and so needs its evidence now.
+        let may_be_stalled =
+            self.process_list.have_writes_slowed(&sample) || last.stalls.pace.is_some();
         let recent = self.process_list.recent(&sample, may_be_stalled);
         let (is_between_lists, mut flushing_pages) = (recent.is_some(), None);
         let process_list = recent.unwrap_or_else(|| {

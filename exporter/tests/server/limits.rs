@@ -69,6 +69,7 @@ fn limits_equal_the_servers_own_and_follow_online_changes(build: Build) -> Resul
     }
     let resize = match build {
         Build::Mysql57 | Build::Mysql8021 => None,
+        Build::Mariadb if server.is_series("10.5")? => None,
         Build::Mariadb => Some("innodb_log_file_size"),
         _ => Some("innodb_redo_log_capacity"),
     };

@@ -26,6 +26,7 @@ mod faults;
 mod flush_state;
 mod isolation;
 mod limits;
+mod replica;
 mod scripted;
 mod session;
 mod settings;

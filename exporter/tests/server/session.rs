@@ -1,7 +1,7 @@
 //! None of the server's defaults for sessions changes a result, or outlives the exporter.
 
 use std::collections::BTreeSet;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 use lab::{Build, Scrape, Server};
@@ -48,8 +48,8 @@ fn odd_defaults_change_no_series_and_fill_no_slow_log(build: Build) -> Result<()
     Ok(())
 }
 
-on_builds!(an_account_that_cannot_leave_the_slow_log_scans_rarely: Mysql8033, Mysql84, Mysql9);
-fn an_account_that_cannot_leave_the_slow_log_scans_rarely(build: Build) -> Result<()> {
+on_builds!(an_account_that_cannot_leave_the_slow_log_uses_indexes: Mysql8033, Mysql84, Mysql9);
+fn an_account_that_cannot_leave_the_slow_log_uses_indexes(build: Build) -> Result<()> {
     let server = Server::builder(build).redo(32).start()?;
     let mut admin = server.session()?;
     admin.query(
@@ -58,17 +58,16 @@ fn an_account_that_cannot_leave_the_slow_log_scans_rarely(build: Build) -> Resul
     )?;
     let mut watch = Watch::on(&server)?;
     admin.query("TRUNCATE mysql.slow_log")?;
-    let started = Instant::now();
     // An active session, so that there is a process list to read.
     admin.query("DO SLEEP(16)")?;
     let logged =
         admin.query("SELECT sql_text FROM mysql.slow_log WHERE user_host LIKE 'exporter%'")?;
-    let most = started.elapsed().as_secs() as usize / 3 + 1;
-    assert!((1..=most).contains(&logged.len()), "{logged:?}");
-    let is_list = |row: &Vec<String>| row[0].contains("performance_schema.processlist");
-    assert!(logged.iter().all(is_list), "{logged:?}");
-    let timed = |now: &Scrape| now.get("mysqlio_query_duration_seconds_sum") > Some(15.0);
-    watch.until("that statement's time", timed).map(drop)
+    assert_eq!(logged, Vec::<Vec<String>>::new());
+    let seen = watch.until("that statement's time", |now| {
+        now.get("mysqlio_query_duration_seconds_sum") > Some(15.0)
+    })?;
+    assert!(seen.get("mysqlio_session_wait_seconds_total") > Some(10.0));
+    Ok(())
 }
 
 on_builds!(sessions_that_the_network_cut_off_do_not_lock_us_out: Mysql84, Mariadb);

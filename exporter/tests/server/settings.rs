@@ -45,11 +45,9 @@ fn o_dsync_is_direct_where_the_kernel_says_so(build: Build) -> Result<()> {
     let is_direct = u32::from_str_radix(flags.context("no flags")?, 8)?
         & rustix::fs::OFlags::DIRECT.bits()
         != 0;
-    assert_eq!(is_direct, build == Build::Mariadb);
-    assert_eq!(
-        scrape.get("mysqlio_direct_io_enabled"),
-        Some(f64::from(is_direct))
-    );
+    // Before MariaDB 10.11 it depends on the patch release, so the exporter does not say.
+    let expected = (!server.is_series("10.5")?).then_some(f64::from(is_direct));
+    assert_eq!(scrape.get("mysqlio_direct_io_enabled"), expected);
     Ok(())
 }
 

@@ -55,6 +55,24 @@ fn semi_sync_without_a_replica_is_replication(build: Build) -> Result<()> {
     is_named(build, Incident::SemiSync)
 }
 
+on_build!(writers_and_appliers_are_seen_where_scans_would_be_logged: Mysql8033);
+fn writers_and_appliers_are_seen_where_scans_would_be_logged(build: Build) -> Result<()> {
+    for incident in [Incident::BinlogFsyncHangs, Incident::ReplicaFsyncHangs] {
+        let stage = Stage::start(build, incident.setup())?;
+        let logging = "SET GLOBAL slow_query_log = ON, log_queries_not_using_indexes = ON";
+        stage.server().sql(logging)?;
+        let exporter = stage.watch(BINARY, &[])?;
+        let record = Watched { exporter, stage }.stall(incident)?;
+        if incident.setup() == Setup::Replica {
+            let commits = r#"mysqlio_applier_wait_seconds_total{wait="commit"}"#;
+            assert!(record.scrape.get(commits) > Some(1.0));
+        } else {
+            assert_eq!(record.top_culprit()?.label("user"), Stage::WRITER);
+        }
+    }
+    Ok(())
+}
+
 on_build!(an_account_with_the_first_releases_grants_sees_stalls: Mysql84);
 fn an_account_with_the_first_releases_grants_sees_stalls(build: Build) -> Result<()> {
     let grants = "ALTER USER mysqlio@localhost WITH MAX_USER_CONNECTIONS 3;

@@ -32,18 +32,24 @@ impl Watched {
             |now: &Scrape, name: &str| rise(&before, now, &format!("{name}{{cause=\"{cause}\"}}"));
         let began = std::time::Instant::now();
         let staged = self.stage.begin(incident)?;
-        self.exporter.wait_until(cause, 120, |now| {
-            rise(now, "mysqlio_write_stall_seconds_total") >= STALL_SECONDS
-        })?;
+        self.exporter
+            .wait_until(&incident.to_string(), 120, |now| {
+                rise(now, "mysqlio_write_stall_seconds_total") >= STALL_SECONDS
+            })?;
         staged.end()?;
 
         let record = Record::after_the_end(&self.exporter, cause)?;
-        assert!(rise(&record.scrape, "mysqlio_write_stalls_total") >= 1.0);
+        let log = self.exporter.process.log();
+        let stalls = rise(&record.scrape, "mysqlio_write_stalls_total");
+        assert!(stalls >= 1.0, "{incident} was not counted:\n{log}");
         let counted = rise(&record.scrape, "mysqlio_write_stall_seconds_total");
         let gaps = self.stage.commits().gaps_since(began);
         let error = (counted - Gap::total_seconds(&gaps)).abs();
         let slack = SLACK_SECONDS * gaps.len() as f64;
-        assert!(error <= slack, "counted {counted} s for {gaps:?}");
+        assert!(
+            error <= slack,
+            "{incident}: counted {counted} s for {gaps:?}:\n{log}"
+        );
         Ok(record)
     }
 }

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use lab::{Build, Server};
+use mysqlio_exporter::mysql::client::Error;
 
 use crate::{accepted, connect, installed, refused, socket, start, tcp};
 
@@ -165,7 +166,7 @@ fn ipv6_and_the_socket_reach_the_server() -> Result<()> {
     let mut connection = connect(&socket(&server))?;
     assert_eq!(connection.peer_pid(), Some(server.process()?.pid()));
     let error = connection.query("SELECT * FROM mysql.user").unwrap_err();
-    assert_eq!(error.server_code(), Some(1142));
+    assert!(matches!(error, Error::Query { code: 1142, .. }), "{error}");
     let error = connection.query("SELECT REPEAT('x', 5 << 20)").unwrap_err();
     assert!(error.to_string().contains("past the size limit"), "{error}");
     Ok(())

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result};
 use lab::{Build, Exporter, Server};
+use mysqlio_exporter::mysql::client::Error;
 
 use crate::{BINARY, connect, installed, tcp};
 
@@ -40,21 +41,14 @@ fn the_manuals_grants_are_the_least_on_every_build() -> Result<()> {
                 "SQL_TEXT FROM performance_schema.events_statements_history",
                 "QUERY_SAMPLE_TEXT FROM performance_schema.events_statements_summary_by_digest",
             ] {
-                let denied = connection.query(&format!("SELECT {literals}")).err();
-                assert_eq!(
-                    denied.and_then(|error| error.server_code()),
-                    Some(1143),
-                    "{build}"
-                );
+                let answer = connection.query(&format!("SELECT {literals}"));
+                let is_denied = matches!(answer, Err(Error::Query { code: 1143, .. }));
+                assert!(is_denied, "{build}: {answer:?}");
             }
         }
 
-        // Only a replica is asked for its lag, and MariaDB's performance_schema is off here.
-        let is_unused = |line: &str| {
-            line.contains("REPLICATION")
-                || line.contains("SLAVE")
-                || build == Build::Mariadb && line.contains("performance_schema")
-        };
+        // MariaDB's performance_schema is off here.
+        let is_unused = |line: &str| build == Build::Mariadb && line.contains("performance_schema");
         let is_grant = |line: &&str| line.contains("GRANT ") && !is_unused(line);
         for grant in sql.lines().filter(is_grant) {
             let shown = server.sql("SHOW GRANTS FOR exporter@'%'")?;

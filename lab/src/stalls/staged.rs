@@ -140,8 +140,16 @@ impl<'a> Staged<'a> {
         let rows = Workload::ROWS;
         let rewrite = format!("UPDATE orders SET note = REVERSE(note) WHERE id > {rows}");
         self.keep_busy(&[], rewrite)?;
+        // MariaDB gives its limit, so there the log can be filled closer to it.
+        let limit = self
+            .admin
+            .query("SHOW GLOBAL STATUS LIKE 'Innodb_checkpoint_max_age'")?;
+        let limit = limit
+            .first()
+            .and_then(|row| row[1].as_ref()?.parse::<u64>().ok());
+        let nearly_full = limit.map_or(NEARLY_FULL_BYTES, |bytes| bytes - bytes / 50);
         wait_for("the redo log to fill", LONGEST_ONSET.as_secs(), || {
-            self.modified_age().filter(|&age| age >= NEARLY_FULL_BYTES)
+            self.modified_age().filter(|&age| age >= nearly_full)
         })
         .map(drop)
     }

@@ -84,14 +84,6 @@ pub enum Error {
 }
 
 impl Error {
-    /// The server's error number, if it refused the login or a statement.
-    pub fn server_code(&self) -> Option<u16> {
-        match self {
-            Self::Login { code, .. } | Self::Query { code, .. } => Some(*code),
-            _ => None,
-        }
-    }
-
     /// This error as a reason label and a log line.
     pub fn problem(&self) -> Problem {
         let reason = match self {

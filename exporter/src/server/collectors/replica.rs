@@ -14,7 +14,7 @@ pub static SPEC: Spec = Spec {
     title: "Replication lag",
     grants: &[MYSQL_GRANT, MARIADB_GRANT],
     metrics: METRICS,
-    runs: Runs::Every(Duration::from_secs(5), || Box::new(Replica)),
+    runs: Runs::Every(Duration::from_secs(5), || Box::<Replica>::default()),
 };
 
 const MYSQL_GRANT: Grant = Grant {
@@ -35,7 +35,11 @@ declare! {
         "1 while the channel has a lag to report, and 0 while it is stopped or cannot reach its source.";
 }
 
-struct Replica;
+/// A stopped replica has no threads, so every server is asked once.
+#[derive(Default)]
+struct Replica {
+    has_no_channel: bool,
+}
 
 impl SlowCollector for Replica {
     fn collect(
@@ -44,11 +48,11 @@ impl SlowCollector for Replica {
         round: &mut Round,
         out: &mut Exposition,
     ) -> Result<(), Problem> {
-        if !round.verdict.is_replica {
-            return Err(Problem::unavailable(
-                Reason::NotReplica,
-                "no replication thread has been seen",
-            ));
+        let has_threads = round.verdict.is_replica;
+        let no_replica =
+            || Problem::unavailable(Reason::NotReplica, "it has no replication channel");
+        if self.has_no_channel && !has_threads {
+            return Err(no_replica());
         }
         // The columns of the channel, the lag and the delay. Servers add new ones only at the end.
         let version = round.sample.version;
@@ -57,7 +61,16 @@ impl SlowCollector for Replica {
             _ if version.number >= 80_022 => ("SHOW REPLICA STATUS", &[MYSQL_GRANT], [55, 32, 42]),
             _ => ("SHOW SLAVE STATUS", &[MYSQL_GRANT], [55, 32, 42]),
         };
-        for row in server.privileged(sql, grants)? {
+        // A server without such threads is most likely a primary, which does not need the grant.
+        let channels = server.privileged(sql, grants).map_err(|problem| Problem {
+            expected: !has_threads && problem.reason == Reason::MissingGrant,
+            ..problem
+        })?;
+        self.has_no_channel = channels.is_empty();
+        if self.has_no_channel && !has_threads {
+            return Err(no_replica());
+        }
+        for row in channels {
             let delay = number(&row, delay).unwrap_or(0);
             let lag = number::<u64>(&row, lag).map(|lag| lag.saturating_sub(delay));
             let labels = [row.get(channel).unwrap_or_default()];
@@ -67,5 +80,7 @@ impl SlowCollector for Replica {
         Ok(())
     }
 
-    fn start_over(&mut self) {}
+    fn start_over(&mut self) {
+        self.has_no_channel = false;
+    }
 }

@@ -1,6 +1,5 @@
 //! The active sessions. The server reduces each statement to its verb, so no text of it is sent.
 
-use super::super::host::THREADS_GRANT;
 use std::sync::LazyLock;
 
 use crate::health::Problem;
@@ -8,9 +7,27 @@ use crate::innodb::stall::evidence::{Session, State};
 use crate::mysql::client::Row;
 use crate::mysql::version::{Flavor, Version};
 use crate::mysql::{Query, number, quoted};
+use crate::server::collectors::host::THREADS_GRANT;
 
 /// Rows past this many are left out, so that the answer stays within the client's limit.
 const MAX_SESSIONS: usize = 8000;
+
+/// The kinds of thread that run statements or belong to replication, from MySQL 8.0.27.
+/// `terminology_use_previous` brings back the names with `slave`.
+const THREAD_NAMES: [&str; 12] = [
+    "thread/sql/one_connection",
+    "thread/sql/admin_interface",
+    "thread/thread_pool/tp_one_connection",
+    "thread/mysqlx/worker",
+    "thread/sql/event_scheduler",
+    "thread/sql/event_worker",
+    "thread/sql/replica_io",
+    "thread/sql/replica_sql",
+    "thread/sql/replica_worker",
+    "thread/sql/slave_io",
+    "thread/sql/slave_sql",
+    "thread/sql/slave_worker",
+];
 
 /// What a statement with this verb means to a stall.
 #[derive(Clone, Copy, PartialEq)]
@@ -74,6 +91,8 @@ pub enum Source {
     PerformanceSchema,
     /// `performance_schema.threads`, which needs a grant of its own.
     Threads,
+    /// The same through its index, which costs more but keeps the statement out of the slow log.
+    ThreadsByName,
     /// `information_schema.PROCESSLIST`. It passes through a table on disk, and hangs with the disk.
     InformationSchema,
 }
@@ -103,23 +122,32 @@ impl Source {
                 "PROCESSLIST_",
                 &[THREADS_GRANT],
             ),
-            _ => ("information_schema.PROCESSLIST", "", &[]),
+            Self::ThreadsByName => (
+                "performance_schema.threads FORCE INDEX (NAME)",
+                "PROCESSLIST_",
+                &[THREADS_GRANT],
+            ),
+            Self::InformationSchema => ("information_schema.PROCESSLIST", "", &[]),
         };
         let mut columns =
             ["ID", "USER", "DB", "COMMAND", "TIME", "STATE"].map(|it| format!("{prefix}{it}"));
-        if self == Self::Threads {
+        if matches!(self, Self::Threads | Self::ThreadsByName) {
             // This table gives the server's own threads the user who started them.
-            columns[1] =
-                "IF(NAME LIKE 'thread/sql/slave%', 'system user', PROCESSLIST_USER)".to_owned();
+            columns[1] = "IF(NAME LIKE 'thread/sql/slave%' OR NAME LIKE 'thread/sql/replica%', \
+                 'system user', PROCESSLIST_USER)"
+                .to_owned();
         }
         let verb = verb_number(&format!("{prefix}INFO"));
-        let chosen = match ids {
+        let mut chosen = match ids {
             [] => format!("{prefix}COMMAND <> 'Sleep' AND {prefix}ID <> CONNECTION_ID()"),
             _ => format!(
                 "{prefix}ID IN ({})",
                 Vec::from_iter(ids.iter().map(u64::to_string)).join(",")
             ),
         };
+        if self == Self::ThreadsByName {
+            chosen += &format!(" AND NAME IN ({})", quoted(&THREAD_NAMES));
+        }
         let columns = columns.join(", ");
         let sql =
             format!("SELECT {columns}, {verb} FROM {table} WHERE {chosen} LIMIT {MAX_SESSIONS}");
@@ -168,6 +196,14 @@ impl ProcessList {
             (State::Running, Some("COMMIT")) if !is_applier => State::Commit,
             (State::Running, Some("INSERT" | "UPDATE" | "DELETE" | "REPLACE" | "LOAD"))
                 if state_text == "query end" && version.number < 80_000 =>
+            {
+                State::Commit
+            }
+            // The applier of MariaDB 10.5 commits in the last state of the statement before.
+            (State::Running, None)
+                if is_applier
+                    && state_text == "closing tables"
+                    && version.flavor == Flavor::Mariadb =>
             {
                 State::Commit
             }
@@ -370,6 +406,11 @@ mod tests {
             (
                 mariadb,
                 "1|system user|NULL|Slave_SQL|9|Commit|NULL",
+                Some((Commit, true)),
+            ),
+            (
+                "10.5.23-MariaDB",
+                "1|system user|NULL|Slave_SQL|9|closing tables|NULL",
                 Some((Commit, true)),
             ),
             (

@@ -43,6 +43,8 @@ impl Writes {
 #[derive(Default)]
 pub struct Reader {
     source: Option<Source>,
+    /// Whether the server logged our scans when that was chosen.
+    logs_our_scans: bool,
     cost: Cost,
     /// What the last tick with a list was given, and the writes at that moment.
     given: Option<(Writes, Listing)>,
@@ -61,20 +63,25 @@ impl Reader {
         self.source
     }
 
-    /// An earlier tick's list, unless it is time for a new one. Call it on each tick.
-    pub fn recent(&mut self, sample: &Sample, may_be_stalled: bool) -> Option<Listing> {
+    /// Whether writes have fallen far under their rate since the last tick. Call it on each tick.
+    pub fn have_writes_slowed(&mut self, sample: &Sample) -> bool {
         let now = Writes::of(sample);
-        let rate = now.rate_since(self.writes_at_last_tick.replace(now)?);
-        let interval = if may_be_stalled || rate < SLOWED_SHARE * self.writes_per_second {
+        let last = self.writes_at_last_tick.replace(now);
+        last.is_some_and(|last| now.rate_since(last) < SLOWED_SHARE * self.writes_per_second)
+    }
+
+    /// An earlier tick's list, unless it is time for a new one.
+    pub fn recent(&self, sample: &Sample, may_be_stalled: bool) -> Option<Listing> {
+        let interval = if may_be_stalled {
             STALL_INTERVAL
-        } else if sample.logs_our_scans {
+        } else if sample.logs_our_scans && self.source != Some(Source::ThreadsByName) {
             LONGEST_INTERVAL
         } else {
             let affordable = self.cost.interval_for(BUDGET_PERCENT);
             affordable.clamp(CALM_INTERVAL, LONGEST_INTERVAL)
         };
         let (given, listing) = self.given.as_ref()?;
-        (now.0 - given.0 < interval).then(|| listing.clone())
+        (sample.asked - given.0 < interval).then(|| listing.clone())
     }
 
     /// The active sessions. A table that can hang is left to `elsewhere`, the second connection,
@@ -99,6 +106,11 @@ impl Reader {
         sample: &Sample,
         elsewhere: Option<&dyn Fn(Duration) -> Listing>,
     ) -> Listing {
+        if std::mem::replace(&mut self.logs_our_scans, sample.logs_our_scans)
+            != sample.logs_our_scans
+        {
+            self.source = None;
+        }
         let source = match self.source {
             Some(source) => source,
             None => *self.source.insert(choose_source(server, sample)?),
@@ -138,14 +150,16 @@ impl Reader {
 fn choose_source(server: &mut dyn Query, sample: &Sample) -> Result<Source, Problem> {
     // Without this grant the list shows only our own sessions, and gives no error.
     server.require(&[PROCESS])?;
-    Ok(
-        match Source::best(sample.version, sample.settings.is_on("performance_schema")) {
-            Source::Threads if server.require(&[THREADS_GRANT]).is_err() => {
-                Source::InformationSchema
-            }
-            best => best,
-        },
-    )
+    let mut has_threads = || server.require(&[THREADS_GRANT]).is_ok();
+    // Galera's appliers have names of their own, and would be left out.
+    let wants_index =
+        sample.logs_our_scans && sample.status.get(Variable::FlowControlPaused).is_none();
+    let best = Source::best(sample.version, sample.settings.is_on("performance_schema"));
+    Ok(match best {
+        Source::Threads if !has_threads() => Source::InformationSchema,
+        Source::PerformanceSchema if wants_index && has_threads() => Source::ThreadsByName,
+        _ => best,
+    })
 }
 
 /// Pages on their way to disk. No status variable counts the asynchronous writes among them.
