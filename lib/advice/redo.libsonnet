@@ -120,8 +120,8 @@ function(scope)
         Large transactions fill the buffer, and then wait until it has been written out. A larger
         one takes that much memory, and does not change what survives a crash.
       |||,
-      condition: 'Writers waited for the log buffer over %g times a second in the last %s, and no stall of the log explains it.'
-                 % [config.logBufferWaitsPerSecond, terms.window],
+      condition: 'In the last %s, waits for the log buffer were more frequent than %g a second, and no stall of the log explains it.'
+                 % [terms.window, config.logBufferWaitsPerSecond],
       set: { names: [size.title], unit: size.unit, current: size.expr },
       evidence: {
         title: 'Waits for the log buffer',

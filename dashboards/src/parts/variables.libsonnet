@@ -60,10 +60,12 @@ function(config) {
     + [derived('node_scrape', target.scrapeSeconds(scopes.node.series('node_disk_writes_completed_total')), number)],
   mysqld: [lastSeen] + stock('mysqld', 'mysqld_exporter', 'Found by server id, port and start time.', matching.mysqld),
 
-  // The hidden ones carry the chosen server from one dashboard to the next.
+  // Those of `choice` carry the chosen server from one dashboard to the next.
   fleet: [
     labelValues('clusters', 'Clusters', config.clusterLabel, scopes.everyServer) + allChosen { allValue: '.*' },
     labelValues('jobs', 'Jobs', 'job', scopes.everyServer) + allChosen { allValue: '.*' },
+    derived('step', target.fleetStep, number),
+    derived('window', target.fleetWindow, number),
   ] + [variable + hidden for variable in choice],
 
   earlier: [

@@ -14,7 +14,7 @@ function(scope) {
   local column(expr) = q.union([expr, '%d * %s' % [fleet.unknown, findings.seen]]),
   local findings = fleet.findings,
 
-  findings:: newFindings(scope.over(config.storageWaitWindow), '2m'),
+  findings:: newFindings(scope.over('${window}s'), '${step}s'),
   // Unlike NaN, these sort: below and above every real value.
   unknown:: -1,
   stopped:: 1e12,

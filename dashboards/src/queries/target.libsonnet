@@ -1,4 +1,5 @@
 // The queries of the variables that name the chosen server, and that measure how often it is scraped.
+local duration = import '../../../lib/duration.libsonnet';
 local q = import 'promql.libsonnet';
 
 function(scopes) {
@@ -19,9 +20,20 @@ function(scopes) {
       '%s and on () count(%s) == 1 and on () (%s and %s)' % [all, all, text('$cluster'), text('none')],
     ]),
 
-  // The seconds between the last two scrapes of any of `counters` that rose.
-  scrapeSeconds(counters):: q.union([
-    'round(clamp_max(clamp_min(min(idelta(%s[$__range]) / irate(%s[$__range]) > 0), 5), 120))' % [counters, counters],
+  // The seconds between the last two scrapes of those `counters` that rose: the `min` or the `max`.
+  scrapeSeconds(counters, which='min'):: q.union([
+    'round(clamp_max(clamp_min(%s(idelta(%s[$__range]) / irate(%s[$__range]) > 0), 5), 120))' % [which, counters, counters],
     'vector(60)',
   ]),
+
+  // Fleet looks at waits as closely as Server overview does, and less often for each 100 servers more.
+  fleetStep: q.union([
+    '30 * clamp_max(ceil(count(%s) / 100), 4)' % q.last(scopes.fleet.series('mysqlio_up')),
+    'vector(30)',
+  ]),
+  // Its means leave no gap between two steps.
+  fleetWindow: 'clamp_max(clamp_min(clamp_min(3 * (%s), 1.5 * $step), 60), %d)' % [
+    self.scrapeSeconds(scopes.fleet.series('mysqlio_flush_state_seconds_total', 'state="normal"'), 'max'),
+    std.max(180, duration.seconds(scopes.fleet.config.storageWaitWindow)),
+  ],
 }

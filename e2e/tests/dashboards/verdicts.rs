@@ -337,6 +337,35 @@ fn each_finding_has_its_words_and_green_needs_evidence() -> Result<()> {
 }
 
 #[test]
+fn fleet_shows_a_short_time_of_slow_fsyncs_whenever_it_began() -> Result<()> {
+    if Build::Mysql84.skipped() {
+        return Ok(());
+    }
+    let (calm, mut store) = (Recording::constant(&hung_log()?[1].usual), Store::default());
+    let syncs =
+        |name: &str| format!("mysqlio_file_{name}_total{{file=\"redo\",operation=\"sync\"}}");
+    for began in (ONSET..ONSET + 120).step_by(20) {
+        let labels = [("job", "db"), ("instance", &began.to_string())];
+        calm.play(&mut store, &labels, 15, |at, scrape| {
+            // For 80 s a sync takes 40 ms, and at other times 0.2 ms.
+            let slow = at.saturating_sub(began).min(80) as f64;
+            let quick = (at - START) as f64 - slow;
+            set(scrape, &syncs("operations"), 500.0 * quick + 25.0 * slow);
+            set(scrape, &syncs("operation_seconds"), 0.1 * quick + slow);
+            let commits = "mysqlio_session_wait_seconds_total{wait=\"commit\"}";
+            set(scrape, commits, 0.1 * quick + 6.0 * slow);
+        })?;
+    }
+    let served = store.serve()?;
+    let fleet = served
+        .grafana(END)?
+        .open(&link("fleet", 3600, &[]))?
+        .panel("Servers")?;
+    assert_eq!(fleet.texts(&["Slowed by"]), ["Storage: slow fsync"; 6]);
+    Ok(())
+}
+
+#[test]
 fn a_stall_is_told_as_going_on_then_as_over_and_then_not_at_all() -> Result<()> {
     if Build::Mysql84.skipped() {
         return Ok(());
