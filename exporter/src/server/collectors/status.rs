@@ -145,8 +145,9 @@ impl Status {
         // Aurora has these counters, but no doublewrite buffer.
         names.retain(|name| version.flavor != Flavor::Aurora || !name.contains("dblwr"));
         names.retain(|name| version.flavor == Flavor::Mariadb || !name.starts_with("Handler_"));
+        // MySQL 8's default collation would add a tenth or more to the statement's cost.
         format!(
-            "SHOW GLOBAL STATUS WHERE Variable_name IN ({})",
+            "SHOW GLOBAL STATUS WHERE Variable_name /*!80017 COLLATE utf8mb4_0900_bin */ IN ({})",
             quoted(&names)
         )
     }
