@@ -921,7 +921,7 @@ spec:
     - alert: "InnoDBRedoHeldByBackup"
       annotations:
         dashboard_url: "/d/mysqlio-tuning?var-job={{ $labels.job | urlquery }}&var-instance={{ $labels.instance | urlquery }}{{ if $labels.cluster }}&var-cluster={{ $labels.cluster | urlquery }}{{ end }}{{ range query \"vector(time() * 1000)\" }}&time={{ .Value | printf \"%.0f\" }}&time.window=7200000{{ end }}"
-        description: "Run the backup at a quieter time, or give it a faster target. While a backup or clone has not copied the redo, InnoDB cannot reuse it and writers stop. More redo gives the backup more time. Taking the backup from a replica spares this server."
+        description: "Run the backup at a quieter time, or give it a faster target. While a backup or clone has not copied the redo, InnoDB cannot reuse it and writers stop. More redo gives the backup more time. Or take the backup from a replica."
         runbook_url: "alerts/runbooks/InnoDBRedoHeldByBackup.md"
         summary: "A backup held the redo log on {{ $labels.instance }}{{ if $labels.cluster }} in {{ $labels.cluster }}{{ end }}. Time with writers stopped in the last hour: {{ $value | humanizeDuration }}."
       expr: |

@@ -2013,7 +2013,7 @@ groups:
     uid: "mysqlio-eb9e6730556f13b7"
   - annotations:
       dashboard_url: "/d/mysqlio-tuning?var-job={{ .Labels.job | urlquery }}&var-instance={{ .Labels.instance | urlquery }}{{ if .Labels.cluster }}&var-cluster={{ .Labels.cluster | urlquery }}{{ end }}"
-      description: "Run the backup at a quieter time, or give it a faster target. While a backup or clone has not copied the redo, InnoDB cannot reuse it and writers stop. More redo gives the backup more time. Taking the backup from a replica spares this server."
+      description: "Run the backup at a quieter time, or give it a faster target. While a backup or clone has not copied the redo, InnoDB cannot reuse it and writers stop. More redo gives the backup more time. Or take the backup from a replica."
       runbook_url: "alerts/runbooks/InnoDBRedoHeldByBackup.md"
       summary: "A backup held the redo log on {{ .Labels.instance }}{{ if .Labels.cluster }} in {{ .Labels.cluster }}{{ end }}. Time with writers stopped in the last hour: {{ .Values.A.Value | humanizeDuration }}."
     condition: "B"

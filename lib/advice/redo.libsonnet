@@ -103,7 +103,7 @@ function(scope)
       change: 'Run the backup at a quieter time, or give it a faster target.',
       description: |||
         While a backup or clone has not copied the redo, InnoDB cannot reuse it and writers stop.
-        More redo gives the backup more time. Taking the backup from a replica spares this server.
+        More redo gives the backup more time. Or take the backup from a replica.
       |||,
       condition: 'Writers stopped in the last %s because a backup or clone held the redo log.' % terms.window,
       evidence: { title: 'Time with writers stopped in the last %s' % terms.window, unit: 's', expr: stalled('increase', 'redo_held') },

@@ -79,7 +79,7 @@ function(scope) {
   },
 
   // For a core with load B, "the others' mean load is under o" is B > o + sum(B - o).
-  // The last part spares a core that only reaps the completions of its own many requests.
+  // The last part leaves out a core that only handles the completions of its own many requests.
   saturated: {
     title: 'Core saturated by interrupts',
     unit: 'percentunit',

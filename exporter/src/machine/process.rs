@@ -137,7 +137,7 @@ fn namespace_ids(task: &Path) -> Option<Vec<u32>> {
     ids.map(|id| id.parse().ok()).collect()
 }
 
-/// `None` once the process has ended. The main thread's file spares the kernel a sum over threads.
+/// `None` once the process has ended. The main thread's file saves the kernel a sum over threads.
 fn start_ticks(directory: &Path) -> Option<u64> {
     let main_thread = directory.join("task").join(directory.file_name()?);
     let stat = files::text(main_thread.join("stat"))?;

@@ -55,7 +55,7 @@ impl SlowCollector for Files {
             let fix = "optional; set in my.cnf: performance_schema = ON";
             return Err(Problem::unavailable(Reason::NoSource, fix));
         }
-        // Naming the rows spares the server a walk over all files for each of the others.
+        // Naming the rows saves the server a walk over all files for each of the others.
         let sql = format!(
             "SELECT EVENT_NAME, COUNT_READ, SUM_TIMER_READ, COUNT_WRITE, SUM_TIMER_WRITE, COUNT_MISC, \
              SUM_TIMER_MISC FROM performance_schema.file_summary_by_event_name WHERE EVENT_NAME IN ({})",
