@@ -91,6 +91,8 @@ pub struct Activity {
     pub is_stalled: bool,
     /// The log was not read this time, and the positions are the last ones.
     pub is_repeated: bool,
+    /// The server can hold the age steady under the limit, as MariaDB does.
+    pub may_be_on_plateau: bool,
 }
 
 /// What is known of the log since the server started.
@@ -138,7 +140,7 @@ impl Log {
         positions.tail = positions.tail.max(from.positions.tail);
         let (head, is_fresh) = (positions.current, positions.is_tail_fresh);
 
-        let is_on_plateau = self.plateau.holds(from, to);
+        let is_on_plateau = activity.may_be_on_plateau && self.plateau.holds(from, to);
         let is_trusted = self.stale_seconds == 0.0
             || self.was_at_limit && self.stale_seconds <= TRUSTED_SECONDS
             || is_fresh && is_at_limit(to);

@@ -24,7 +24,7 @@ impl Plateau {
     pub fn holds(&mut self, from: Reading, to: Reading) -> bool {
         let (start, end, limits) = (from.positions, to.positions, to.limits);
         let share = end.modified_age() as f64 / limits.sync_bytes as f64;
-        if !to.has_one_limit() || !(EASED_SHARE..CLOSE_SHARE).contains(&share) {
+        if !(EASED_SHARE..CLOSE_SHARE).contains(&share) {
             self.turns = 0;
         } else if end.tail > start.tail
             && end.current.saturating_sub(start.tail) >= limits.async_bytes

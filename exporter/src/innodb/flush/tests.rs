@@ -16,6 +16,7 @@ const IDLE: Activity = Activity {
     is_write_pending: false,
     is_stalled: false,
     is_repeated: false,
+    may_be_on_plateau: false,
 };
 const WRITING: Activity = Activity { pages: 50, ..IDLE };
 const HUNG: Activity = Activity {
@@ -117,10 +118,14 @@ fn an_emergency_between_two_calm_readings_is_found() {
 fn a_log_that_is_held_steady_under_the_limit_is_no_emergency_until_it_comes_close() {
     let limits = Limits::mariadb(1000).unwrap();
     let (mut run, mut head) = (Run::at(reading(880, 0, limits)), 880);
+    let activity = Activity {
+        may_be_on_plateau: true,
+        ..WRITING
+    };
     let mut step = |milliseconds, age| {
         head += milliseconds;
         let now = reading(head, head - age, limits);
-        run.after(milliseconds, now, WRITING).totals().0
+        run.after(milliseconds, now, activity).totals().0
     };
     // The whole log is written in a second, and the readings begin close together.
     for milliseconds in [50; 5].into_iter().chain([400; 50]) {

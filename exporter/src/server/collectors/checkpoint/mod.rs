@@ -20,6 +20,7 @@ use crate::innodb::flush::{Activity, Detector, Positions, Reading, State};
 use crate::innodb::limits::Limits;
 use crate::innodb::stall::Cause;
 use crate::mysql::PROCESS;
+use crate::mysql::version::Flavor;
 use crate::server::tick::{Sample, Tick, Verdict};
 use crate::window::{Rates, Window};
 
@@ -155,6 +156,7 @@ impl Checkpoint {
             is_write_pending: status.pending_data_writes() > 0,
             is_stalled,
             is_repeated: !matches!(sample.positions, Some(Ok(_))),
+            may_be_on_plateau: sample.version.flavor == Flavor::Mariadb,
         };
         let positions = match (sample.positions.clone(), self.detector.reading()) {
             (Some(Ok(positions)), _) => positions,
