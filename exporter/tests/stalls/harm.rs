@@ -115,15 +115,14 @@ fn a_hung_disk_is_seen_through_new_logins_and_no_sessions_pile_up(build: Build) 
     let first = ours()?
         .into_iter()
         .min_by_key(|row| row[0].clone().map(|id| (id.len(), id)));
+    // With a cold buffer pool, the writers would meet the disk in a read.
+    stage
+        .server()
+        .sql("CHECK TABLE sbtest.orders, sbtest.history")?;
     let _staged = stage.begin(Incident::DiskHangs)?;
     let stalled = |seconds| {
         exporter.wait_until("a stall", 120, |now| {
-            // With a cold buffer pool, the writers meet the disk in a read.
-            let stalled_by = |cause| {
-                let name = format!("mysqlio_write_stall_seconds_total{{cause=\"{cause}\"}}");
-                now.get(&name).unwrap_or_default()
-            };
-            stalled_by("log_sync") + stalled_by("page_io") >= seconds
+            now.get(r#"mysqlio_write_stall_seconds_total{cause="log_sync"}"#) >= Some(seconds)
         })
     };
     stalled(3.0)?;

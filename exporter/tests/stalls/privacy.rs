@@ -24,11 +24,12 @@ fn no_literal_leaves_the_server_and_names_only_if_wanted(build: Build) -> Result
     let nameless = stage.watch(BINARY, &[DEBUG, "--no-collector.names"])?;
     let exporter = stage.watch(BINARY, &[DEBUG])?;
     let watched = Watched { exporter, stage };
+    let before = nameless.scrape()?;
     // The writers' statements have the literal, and so has the lock holder's.
     watched.stall(Incident::RedoFsyncHangs)?;
     watched.named_stall(Incident::LongUpdateRowLocks)?;
-    Record::after_the_end(&nameless, "log_sync")?;
-    Record::after_the_end(&nameless, "lock")?;
+    Record::after_the_end(&nameless, "log_sync", &before)?;
+    Record::after_the_end(&nameless, "lock", &before)?;
 
     let (with_names, without) = (all_output(&watched.exporter)?, all_output(&nameless)?);
     for output in [&with_names, &without] {
@@ -54,7 +55,7 @@ fn an_awkward_user_name_stays_text(build: Build) -> Result<()> {
     let user = "é\"'\\n<b>&\n} 1 {{.}}end";
     let watched = Watched::start(build, Setup::Roomy)?;
     let Watched { exporter, stage } = &watched;
-    watched.wait_for_writes()?;
+    let before = watched.wait_for_writes()?;
     Client::create_user(stage.server(), user)?;
     let mut holder = Client::in_schema(stage.server(), user)?;
     holder.query("BEGIN")?;
@@ -63,7 +64,7 @@ fn an_awkward_user_name_stays_text(build: Build) -> Result<()> {
         now.get("mysqlio_incident_culprit_info").is_some()
     })?;
     drop(holder);
-    let record = Record::after_the_end(exporter, "lock")?;
+    let record = Record::after_the_end(exporter, "lock", &before)?;
 
     assert_eq!(record.top_culprit()?.label("user"), user);
     let page = page(exporter)?;

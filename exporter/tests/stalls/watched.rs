@@ -59,7 +59,7 @@ impl Watched {
             })?;
         staged.end()?;
 
-        let record = Record::after_the_end(&self.exporter, cause)?;
+        let record = Record::after_the_end(&self.exporter, cause, &before)?;
         let log = self.exporter.process.log();
         let stalls = rise(&record.scrape, "mysqlio_write_stalls_total");
         assert!(stalls >= 1.0, "{incident} was not counted:\n{log}");
@@ -95,10 +95,16 @@ pub struct Record {
 }
 
 impl Record {
-    /// Waits until every stall of this cause has its log line, and takes the longest.
-    pub fn after_the_end(exporter: &Exporter, cause: &str) -> Result<Self> {
+    /// Waits until every stall of this cause has its log line, and takes the longest since `before`.
+    pub fn after_the_end(exporter: &Exporter, cause: &str, before: &Scrape) -> Result<Self> {
         let selector =
             format!("mysqlio_incident_duration_seconds{{kind=\"write_stall\",cause=\"{cause}\"}}");
+        let earlier = before.select(&selector);
+        let is_new = |it: &&&Series| {
+            earlier
+                .iter()
+                .all(|old| old.label("start") != it.label("start"))
+        };
         let record = wait_for("the stall's record and log line", 120, || {
             let log = exporter.process.log();
             let scrape = exporter.scrape().ok()?;
@@ -108,7 +114,10 @@ impl Record {
                 .filter(|line| line.contains(&format!(" cause={cause}")))
                 .collect();
             let stalls = scrape.select(&selector);
-            let longest = stalls.iter().max_by(|a, b| a.value.total_cmp(&b.value))?;
+            let longest = stalls
+                .iter()
+                .filter(is_new)
+                .max_by(|a, b| a.value.total_cmp(&b.value))?;
             let start = longest.label("start").to_owned();
             let time_of_day = time_of_day(start.parse().ok()?);
             let log_line = lines.iter().find(|line| line.contains(&time_of_day))?;

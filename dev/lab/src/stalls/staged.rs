@@ -6,12 +6,12 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow, ensure};
 
 use super::{Client, Gap, Incident, Stage, Workload};
-use crate::{Disk, Files, Operation, wait_for};
+use crate::{Build, Disk, Files, Operation, wait_for};
 
 const SLOW_FSYNC: Duration = Duration::from_millis(40);
 const SLOW_WRITE: Duration = Duration::from_millis(5);
-/// Of the small redo log's 8 MiB, writers can use a little more than this.
-const NEARLY_FULL_BYTES: u64 = 5 << 20;
+/// The batch job takes less than this for the last twentieth of the small redo log.
+const TIME_TO_FILL: Duration = Duration::from_millis(200);
 const CRAWLING_WRITE: Duration = Duration::from_secs(1);
 /// A stall may come in several gaps, but one of them is at least this long.
 const CLEAR_GAP_SECONDS: f64 = 2.0;
@@ -66,14 +66,8 @@ impl<'a> Staged<'a> {
         };
         let change_spare = |row: u64| change(format!("= {}", rows + row));
         match self.incident {
-            Incident::FlushingHangs => {
-                self.fill_redo()?;
-                hang(Operation::Write, &[Files::Pages])
-            }
-            Incident::FlushingCrawls => {
-                self.fill_redo()?;
-                disk.delay(Operation::Write, &[Files::Pages], CRAWLING_WRITE)
-            }
+            Incident::FlushingHangs => self.fill_redo(Disk::HANG),
+            Incident::FlushingCrawls => self.fill_redo(CRAWLING_WRITE),
             Incident::BackupHoldsRedo => {
                 self.hold_idle(&["DO innodb_redo_log_consumer_register()"])
             }
@@ -129,28 +123,46 @@ impl<'a> Staged<'a> {
         }
     }
 
-    /// Starts a batch job that outruns slowed page writes, and waits until it has filled the log.
+    /// Has a batch job outrun slowed page writes until it has filled the log, and then delays them.
     ///
-    /// A page is latched while it is written. If the writes hung first, the writers would stop at
-    /// those pages while the log still had room, and that is another cause.
-    fn fill_redo(&mut self) -> Result<()> {
+    /// A page is latched while it is written. The writers can stop at those pages while the log
+    /// still has room, which is another cause. Then the writes are let go, and the job fills on.
+    fn fill_redo(&mut self, delay: Duration) -> Result<()> {
         let disk = self.stage.server().disk()?;
         disk.delay(Operation::Write, &[Files::Pages], SLOW_WRITE)?;
         let rows = Workload::ROWS;
         let rewrite = format!("UPDATE orders SET note = REVERSE(note) WHERE id > {rows}");
         self.keep_busy(&[], rewrite)?;
-        // MariaDB gives its limit, so there the log can be filled closer to it.
         let limit = self
             .admin
             .query("SHOW GLOBAL STATUS LIKE 'Innodb_checkpoint_max_age'")?;
         let limit = limit
             .first()
             .and_then(|row| row[1].as_ref()?.parse::<u64>().ok());
-        let nearly_full = limit.map_or(NEARLY_FULL_BYTES, |bytes| bytes - bytes / 50);
-        wait_for("the redo log to fill", LONGEST_ONSET.as_secs(), || {
-            self.modified_age().filter(|&age| age >= nearly_full)
-        })
-        .map(drop)
+        // MariaDB gives its limit. MySQL's writers stop at these ages, of the small log's 8 MiB.
+        let full = match (limit, self.stage.server().build()) {
+            (Some(bytes), _) => bytes - bytes / 50,
+            (None, Build::Mysql57) => 5_700_000,
+            (None, Build::Mysql8021) => 5_930_000,
+            _ => 6_160_000,
+        };
+        let began = Instant::now();
+        loop {
+            wait_for("the redo log to fill", LONGEST_ONSET.as_secs(), || {
+                self.modified_age().filter(|&age| age >= full - full / 20)
+            })?;
+            disk.delay(Operation::Write, &[Files::Pages], delay)?;
+            sleep(TIME_TO_FILL);
+            if self.modified_age() >= Some(full) {
+                return Ok(());
+            }
+            ensure!(
+                began.elapsed() < LONGEST_ONSET,
+                "the redo log keeps some room"
+            );
+            disk.delay(Operation::Write, &[Files::Pages], SLOW_WRITE)?;
+            sleep(TIME_TO_FILL);
+        }
     }
 
     /// The redo that no checkpoint can free until pages are written.
