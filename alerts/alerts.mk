@@ -26,15 +26,14 @@ $(RULE_TESTS)/written: alerts/rules.yml alerts/advice.yml $(wildcard $(call sour
 	$(JSONNET_BIN)/jsonnet --create-output-dirs --multi $(RULE_TESTS) alerts/tests/suite.jsonnet >/dev/null
 	@touch $@
 
-# The tests have no clock and no chance in them, so they run again only after a change.
-RULES_PASSED = $(RULE_TESTS)/passed$(MYSQLIO_NEWEST)
+# The tests have no clock and no chance in them, so each promtool runs them again only after a change.
+RULES_PASSED = $(RULE_TESTS)/passed-$(firstword $(shell $(PROMTOOL) --version 2>&1 | cksum))
 
-$(RULES_PASSED): $(RULE_TESTS)/written dev/tools/install.sh dev/tools/newest/go.mod | tools
+test-rules: $(RULE_TESTS)/written tools ## Test the alert rules; MYSQLIO_NEWEST=1 uses Prometheus 3
 	$(PROMTOOL) check rules --lint-fatal alerts/rules.yml alerts/advice.yml
-	printf '%s\n' $(RULE_TESTS)/*.test.json | xargs --max-args=1 --max-procs=2 $(PROMTOOL) test rules
-	@touch $@
-
-test-rules: $(RULES_PASSED) ## Test the alert rules; MYSQLIO_NEWEST=1 uses Prometheus 3
+	test -e $(RULES_PASSED) \
+		|| printf '%s\n' $(RULE_TESTS)/*.test.json | xargs --max-args=1 --max-procs=2 $(PROMTOOL) test rules
+	@touch $(RULES_PASSED)
 
 # The advice tests render the rules with shorter windows.
 test-rust: jsonnet-tools
