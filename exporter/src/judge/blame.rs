@@ -2,13 +2,14 @@
 
 use std::fmt;
 
-use super::Role;
+use super::interval::Interval;
 use super::locks::Graph;
 use super::queue::Queue;
 use super::states::{self, State};
 use super::usual::Usual;
 use super::waits::Entry;
-use crate::frame::{Look, Session};
+use super::{Cause, Judge, Role};
+use crate::frame::{Frame, Look, Session, Subject};
 
 /// A commit of this many bytes takes a common disk a quarter of a second.
 const LARGE_COMMIT_BYTES: f64 = 32.0 * 1048576.0;
@@ -97,8 +98,55 @@ impl fmt::Display for Culprit {
     }
 }
 
+impl Judge {
+    /// Works out who is to blame from the frame's look, or from its list where that is enough.
+    pub(super) fn blame(&mut self, frame: &Frame, interval: Option<Interval>) {
+        let (seen, cause) = (&mut self.seen, self.stall.cause());
+        if let (Some(Cause::LogSync), Some(Ok(sessions))) = (cause, &frame.sessions) {
+            let culprits = log_holder(sessions, &seen.queue);
+            seen.blamed = Some((Cause::LogSync, frame.at, culprits));
+        }
+        let Some(look) = &frame.look else {
+            return;
+        };
+        let (cause, culprits) = match (look.subject, cause) {
+            (Subject::Writers, _) => {
+                let have_multiplied =
+                    (seen.slowdown.current.as_ref()).is_some_and(|it| it.row_ratio >= 2.0);
+                let top = seen
+                    .load
+                    .top_writer(look, &seen.usual, interval, have_multiplied);
+                seen.writer = top.clone().map(|it| (look.at, it));
+                if look.transactions.is_some() {
+                    seen.large_writers = large_writers(look, &seen.usual);
+                    seen.transactions_at = Some(look.at);
+                }
+                let top = top.filter(|_| self.redo.was_seen_to_fill());
+                (Cause::RedoFull, Vec::from_iter(top))
+            }
+            (_, Some(Cause::Throttle)) => (Cause::Throttle, place_holders(look)),
+            _ => {
+                let waits = frame.sample().map_or(0, |it| it.status.row_lock_waits());
+                let stalled = self
+                    .stall
+                    .victims(&seen.queue)
+                    .filter(|it| it.waits_for_lock());
+                let victims = match cause {
+                    Some(Cause::Lock) => Vec::from_iter(stalled),
+                    _ => Vec::from_iter(seen.queue.victims().filter(|it| it.waits_for_lock())),
+                };
+                let holders = lock_holders(look, victims, waits);
+                seen.partial.note_holders(&holders, frame.at);
+                (Cause::Lock, holders)
+            }
+        };
+        seen.blamed = Some((cause, look.at, culprits));
+        seen.queue.learn(look);
+    }
+}
+
 /// The sessions at the root of the longest queue for a lock.
-pub fn lock_holders(look: &Look, victims: Vec<&Entry>, row_lock_waits: u64) -> Vec<Culprit> {
+fn lock_holders(look: &Look, victims: Vec<&Entry>, row_lock_waits: u64) -> Vec<Culprit> {
     let victims = Vec::from_iter(victims.iter().map(|it| it.id));
     let culprit = |(session, table): (_, Option<&str>)| Culprit {
         table: table.unwrap_or_default().to_owned(),
@@ -111,7 +159,7 @@ pub fn lock_holders(look: &Look, victims: Vec<&Entry>, row_lock_waits: u64) -> V
 }
 
 /// The user whose old statements have every place that `innodb_thread_concurrency` allows.
-pub fn place_holders(look: &Look) -> Vec<Culprit> {
+fn place_holders(look: &Look) -> Vec<Culprit> {
     let has_place = |it: &&Session| look.transaction(it.id).is_some_and(|it| it.has_tickets);
     let active = look.sessions.iter().filter(|it| it.is_active_client());
     let mut holders = Vec::from_iter(active.filter(has_place));
@@ -126,7 +174,7 @@ pub fn place_holders(look: &Look) -> Vec<Culprit> {
 }
 
 /// A statement that tends the binary logs, if it is older than every commit and the redo log answers.
-pub fn log_holder(sessions: &[Session], queue: &Queue) -> Vec<Culprit> {
+fn log_holder(sessions: &[Session], queue: &Queue) -> Vec<Culprit> {
     let oldest = queue.victims().filter_map(|it| it.seconds).max();
     let tends = |it: &&Session| ["PURGE", "RESET"].contains(&&*it.verb);
     let is_head = |it: &&Session| Some(it.seconds) >= oldest && !queue.evidence.is_log_slow;
@@ -134,17 +182,25 @@ pub fn log_holder(sessions: &[Session], queue: &Queue) -> Vec<Culprit> {
     Vec::from_iter(head.map(|it| Culprit::new(Role::Writer, it, &Look::default())))
 }
 
-/// The session that commits a large transaction, if it is the only one.
-pub fn large_committer(look: &Look, usual: &Usual) -> Option<Culprit> {
+/// The sessions whose transactions are large.
+fn large_writers(look: &Look, usual: &Usual) -> Vec<Culprit> {
     // The binary log has whole rows, where the redo log has only what has changed.
     let row_bytes = (usual.redo_bytes / usual.rows.max(1.0)).max(1024.0);
     let all = look.transactions.iter().flatten();
     let large = all.filter(|it| it.rows_changed as f64 * row_bytes >= LARGE_COMMIT_BYTES);
-    let mut ending = large
-        .filter_map(|it| look.session(it.session))
-        .filter(|it| states::is_ending(it));
-    let only = ending.next().filter(|_| ending.next().is_none());
-    only.map(|it| Culprit::new(Role::Writer, it, look))
+    let sessions = large.filter_map(|it| look.session(it.session));
+    Vec::from_iter(sessions.map(|it| Culprit::new(Role::Writer, it, look)))
+}
+
+/// The one of those that commits now, if it is the only one.
+pub fn committer<'a>(large_writers: &'a [Culprit], sessions: &[Session]) -> Option<&'a Culprit> {
+    let ending = sessions.iter().filter(|it| states::is_ending(it));
+    let mut large = ending.filter_map(|it| {
+        large_writers
+            .iter()
+            .find(|large| large.session == Some(it.id))
+    });
+    large.next().filter(|_| large.next().is_none())
 }
 
 /// The one user whose SELECT began just before an incident of this age, and still runs. One that

@@ -35,7 +35,7 @@ impl Judge {
             |it: &&Incident| it.cause == Cause::RedoFull && now - it.last_seen < stall::SHORTEST;
         let mut full = self.findings.incidents.all.iter().filter(is_full);
         let full = full.rfind(|it| it.culprits.is_empty() && self.names);
-        // A large commit is at the head of its stall from the start, so one sight of it is enough.
+        // A transaction that stalls the others is large from the start, so one sight of it is enough.
         let may_be_large =
             stall.filter(|it| it.cause == Cause::LogSync && seen.transactions_at < Some(it.start));
         let lacks_writer = may_be_large.map(|it| it.start).or(seen.lacks_writer_since);
