@@ -1,10 +1,11 @@
 //! Whether the server runs here, and the facts of its process.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use mysqlio_exporter::machine::Mode;
 use mysqlio_exporter::server::host;
-use mysqlio_exporter::server::placement::Placement;
+use mysqlio_exporter::server::placement::{Placement, unasked};
 
 use crate::tree::{Host, PID, labels, scrape, values};
 
@@ -131,6 +132,34 @@ fn a_connection_that_the_first_look_missed_is_found_by_the_second() {
     assert_eq!(reported(&mut host), None);
     host.accept_connection(&PID.to_string());
     assert_eq!(reported(&mut host), Some(PID));
+}
+
+#[test]
+fn a_server_that_cannot_be_asked_is_told_from_others_by_its_command_line() {
+    let host = Host::new(Mode::Auto);
+    let owner = rustix::process::geteuid().as_raw();
+    let listener =
+        |port: u16| format!("0: 0100007F:{port:04X} 00000000:0000 0A 0:0 0:0 0 {owner}\n");
+    host.write("proc/self/net/tcp", [3306, 3307].map(listener).concat());
+    let start = |pid, options: &str| {
+        host.start_process(pid, "mysqld", 100);
+        host.write(
+            &format!("proc/{pid}/cmdline"),
+            format!("mysqld\0--datadir=/data{options}"),
+        );
+    };
+    let found = |port: u16, seconds| {
+        let (address, now) = (
+            format!("127.0.0.1:{port}"),
+            host.now + Duration::from_secs(seconds),
+        );
+        unasked::describe(&host.placement.machine, &address, now)?.peer_pid
+    };
+    start(600, "");
+    start(601, "\0--port=3307");
+    assert_eq!([found(3306, 0), found(3307, 0)], [Some(600), Some(601)]);
+    start(602, "");
+    assert_eq!([found(3306, 5), found(3307, 5)], [None, Some(601)]);
 }
 
 #[test]

@@ -27,13 +27,17 @@ pub fn describe(machine: &Machine, address: &str, now: Instant) -> Option<Mysqld
         }
     };
     // A tunnel listens at such an address too, but as another user.
-    let fits = |it: &&Process| {
-        it.directory.metadata().is_ok_and(|it| it.uid() == owner)
-            && argument(it, option).is_none_or(|it| it == value)
-    };
+    let is_owners = |it: &&Process| it.directory.metadata().is_ok_and(|it| it.uid() == owner);
     let processes = machine.processes(Some(now), now);
-    let mut fitting = processes.servers.iter().filter(fits);
-    let process = fitting.next().filter(|_| fitting.next().is_none())?;
+    let started_with = |value| {
+        let all = processes.servers.iter().filter(is_owners);
+        Vec::from_iter(all.filter(|it| argument(it, option).as_deref() == value))
+    };
+    // One that was started without the option can have any address in its option file.
+    let (named, unnamed) = (started_with(Some(value)), started_with(None));
+    let (([process], _) | ([], [process])) = (&named[..], &unnamed[..]) else {
+        return None;
+    };
     // mysqld works in its data directory, but only its own user and root may see that.
     let data = (process.directory.join("cwd").read_link().ok())
         .or_else(|| argument(process, "--datadir=").map(PathBuf::from))
