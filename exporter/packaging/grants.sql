@@ -18,6 +18,9 @@ GRANT PROCESS ON *.* TO mysqlio@localhost;
 -- For the holder of a table or global lock.
 /*!80011 GRANT SELECT ON performance_schema.metadata_locks TO mysqlio@localhost */;
 
+-- For the session whose reads take the disk.
+/*!80011 GRANT SELECT ON performance_schema.events_waits_summary_by_thread_by_event_name TO mysqlio@localhost */;
+
 -- For statement latency.
 /*!80011 GRANT SELECT ON performance_schema.events_statements_histogram_global TO mysqlio@localhost */;
 

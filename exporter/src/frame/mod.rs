@@ -16,7 +16,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 pub use self::host::{CpuPeriods, Disk, Filesystem, GroupLimit, Host, Program, Thread, Unit};
-pub use self::sessions::{Digest, Look, Session, Subject, TableLock, Transaction};
+pub use self::sessions::{Digest, Look, PageReads, Session, Subject, TableLock, Transaction};
 pub use self::settings::Settings;
 pub use self::status::{Status, Variable};
 

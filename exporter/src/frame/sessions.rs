@@ -1,5 +1,7 @@
 //! Sessions, and their transactions and locks. A name that is not known is empty.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::conceal;
@@ -65,6 +67,8 @@ pub enum Subject {
     Holders,
     /// Who changes the most rows.
     Writers,
+    /// Who reads the most pages.
+    Readers,
 }
 
 /// Tables that are too costly to read at all times. A part that was not read is `None`.
@@ -83,6 +87,8 @@ pub struct Look {
     pub table_locks: Option<Vec<TableLock>>,
     /// The statements that have changed the most rows.
     pub digests: Option<Vec<Digest>>,
+    /// The pages that have been read from the disk.
+    pub page_reads: Option<PageReads>,
 }
 
 impl Look {
@@ -164,4 +170,15 @@ pub struct Digest {
     pub seconds: u64,
     /// Its user, if only one has lately sent it.
     pub user: String,
+}
+
+/// Totals of reads from InnoDB's data files.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PageReads {
+    /// The server's, since it started.
+    pub all: u64,
+    /// Those of the sessions with the oldest statements, since each logged in. They include the
+    /// pages that were read ahead for it, and the few that it has written itself.
+    pub by_session: BTreeMap<u64, u64>,
 }

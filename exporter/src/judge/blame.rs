@@ -5,7 +5,7 @@ use std::fmt;
 use super::interval::Interval;
 use super::locks::Graph;
 use super::queue::Queue;
-use super::states::{self, State};
+use super::states;
 use super::usual::Usual;
 use super::waits::Entry;
 use super::{Cause, Judge, Role};
@@ -13,8 +13,6 @@ use crate::frame::{Frame, Look, Session, Subject};
 
 /// A commit of this many bytes takes a common disk a quarter of a second.
 const LARGE_COMMIT_BYTES: f64 = 32.0 * 1048576.0;
-/// A report that began up to this many seconds before an incident may have caused it.
-const REPORT_LEAD_SECONDS: u64 = 60;
 
 /// Who is to blame. A part that is not known is empty.
 #[derive(Debug, Clone, PartialEq)]
@@ -110,6 +108,10 @@ impl Judge {
             return;
         };
         let (cause, culprits) = match (look.subject, cause) {
+            (Subject::Readers, _) => {
+                seen.readers.learn(look);
+                return seen.queue.learn(look);
+            }
             (Subject::Writers, _) => {
                 let have_multiplied =
                     (seen.slowdown.current.as_ref()).is_some_and(|it| it.row_ratio >= 2.0);
@@ -201,24 +203,4 @@ pub fn committer<'a>(large_writers: &'a [Culprit], sessions: &[Session]) -> Opti
             .find(|large| large.session == Some(it.id))
     });
     large.next().filter(|_| large.next().is_none())
-}
-
-/// The one user whose SELECT began just before an incident of this age, and still runs. One that
-/// began later may be a victim.
-pub fn reader(sessions: &[Session], queue: &Queue, age_seconds: u64) -> Option<Culprit> {
-    let ages = age_seconds.saturating_sub(1).max(3)..=age_seconds + REPORT_LEAD_SECONDS;
-    let works = |it: &Entry| it.state == State::Running && !it.waits_for_lock();
-    let is_busy = |session: &Session| {
-        queue
-            .entries
-            .iter()
-            .any(|it| it.id == session.id && works(it))
-    };
-    let mut readers = sessions
-        .iter()
-        .filter(|it| it.verb == "SELECT" && ages.contains(&it.seconds) && is_busy(it));
-    let first = readers.next()?;
-    readers
-        .all(|it| it.user == first.user)
-        .then(|| Culprit::new(Role::Reader, first, &Look::default()))
 }

@@ -2,7 +2,7 @@
 
 use super::reason::Clues;
 use super::{Cause, Judge, Kind, Reason, Role, Why, blame};
-use crate::frame::Frame;
+use crate::frame::{Frame, Subject};
 
 impl Judge {
     /// Gives each open incident its reason, and the culprit that goes with that.
@@ -18,7 +18,15 @@ impl Judge {
         };
         let (mut why, role) = Why::find(frame, &self.storage, cause, &clues);
         why.culprit.take_if(|_| !self.names);
-        seen.lacks_writer_since = None;
+        // The search begins before a slowdown has lasted long enough to count.
+        let open = findings.incidents.all.iter().filter(|it| it.is_open);
+        let slow_since = seen.slowdown.current.as_ref().map(|it| it.start);
+        let start = open.map(|it| it.start).chain(slow_since).min();
+        seen.readers.forget(start.is_some(), &seen.sessions);
+        seen.lacks_culprit = start
+            .filter(|_| self.names && role == Some(Role::Reader))
+            .and_then(|start| seen.readers.search(&seen.sessions, &seen.queue, start))
+            .map(|since| (Subject::Readers, since));
         for &kind in Kind::ALL {
             let Some(incident) = findings.incidents.open_mut(kind) else {
                 continue;
@@ -50,20 +58,14 @@ impl Judge {
             };
             let writes_more = slowdown.is_none_or(|it| it.row_ratio >= 2.0);
             match role.filter(|_| self.names && incident.culprits.is_empty()) {
-                Some(Role::Reader) => {
-                    why.culprit = blame::reader(
-                        &seen.sessions,
-                        &seen.queue,
-                        (frame.at - incident.start).as_secs(),
-                    )
-                }
+                Some(Role::Reader) => why.culprit.clone_from(&seen.readers.found),
                 Some(_) if writes_more => {
                     why.culprit = seen
                         .writer
                         .clone()
                         .filter(|(at, _)| *at >= incident.start)
                         .map(|(_, it)| it);
-                    seen.lacks_writer_since = Some(incident.start);
+                    seen.lacks_culprit = Some((Subject::Writers, incident.start));
                 }
                 _ => {}
             }

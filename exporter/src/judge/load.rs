@@ -103,7 +103,7 @@ impl Load {
 }
 
 /// The user with the highest rate in all, and that user's largest part.
-fn busiest(mut parts: Vec<(f64, Culprit)>) -> Option<(f64, Culprit)> {
+pub fn busiest(mut parts: Vec<(f64, Culprit)>) -> Option<(f64, Culprit)> {
     parts.sort_by(|a, b| b.0.total_cmp(&a.0));
     let mut users = BTreeMap::new();
     for (rate, part) in parts {

@@ -14,6 +14,7 @@ mod locks;
 mod own_io;
 mod partial;
 mod queue;
+mod readers;
 mod reason;
 mod redo;
 mod redo_size;
@@ -42,10 +43,11 @@ use self::failures::Failures;
 use self::interval::Interval;
 use self::load::Load;
 use self::queue::Queue;
+use self::readers::Readers;
 use self::storage::Storage;
 use self::tally::Ranks;
 use self::usual::Usual;
-use crate::frame::{Frame, Sample, Session};
+use crate::frame::{Frame, Sample, Session, Subject};
 use crate::health::{Problem, Reason::Timeout};
 use crate::moment::Moment;
 
@@ -79,6 +81,7 @@ struct Seen {
     queue: Queue,
     usual: Usual,
     load: Load,
+    readers: Readers,
     partial: partial::Detector,
     slowdown: slowdown::Detector,
     failures: Option<Failures>,
@@ -90,8 +93,8 @@ struct Seen {
     transactions_at: Option<Moment>,
     /// The user who changes most of the rows, and when that was seen.
     writer: Option<(Moment, Culprit)>,
-    /// The start of an incident that a writer's load explains, while nobody is named.
-    lacks_writer_since: Option<Moment>,
+    /// Whose load explains an incident, and since when, while nobody is named.
+    lacks_culprit: Option<(Subject, Moment)>,
     /// The latest culprits, with what they are to blame for and when that was seen.
     blamed: Option<(Cause, Moment, Vec<Culprit>)>,
 }

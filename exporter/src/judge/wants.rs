@@ -38,14 +38,14 @@ impl Judge {
         // A transaction that stalls the others is large from the start, so one sight of it is enough.
         let may_be_large =
             stall.filter(|it| it.cause == Cause::LogSync && seen.transactions_at < Some(it.start));
-        let lacks_writer = may_be_large.map(|it| it.start).or(seen.lacks_writer_since);
+        let lacking = (may_be_large.map(|it| (Subject::Writers, it.start))).or(seen.lacks_culprit);
         let unexplained = seen.queue.entries.iter().filter(|it| it.is_unexplained());
-        let (subject, start) = match (self.stall.cause(), &seen.partial.current) {
-            (Some(Cause::Lock | Cause::Throttle), _) if is_urgent => {
+        let (subject, start) = match (self.stall.cause(), &seen.partial.current, lacking) {
+            (Some(Cause::Lock | Cause::Throttle), ..) if is_urgent => {
                 (Subject::Holders, Some(stall.map_or(now, |it| it.start)))
             }
-            (_, Some(partial)) => (Subject::Holders, Some(partial.start)),
-            _ if lacks_writer.is_some() => (Subject::Writers, lacks_writer),
+            (_, Some(partial), _) => (Subject::Holders, Some(partial.start)),
+            (.., Some((subject, start))) => (subject, Some(start)),
             _ if full.is_some() => (Subject::Writers, full.map(|it| it.start)),
             _ if unexplained.count() < 2 => (Subject::Holders, None),
             _ => (

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::sessions::{self, Source};
-use super::{THREADS_GRANT, digests, locks};
+use super::{THREADS_GRANT, digests, locks, page_reads};
 use crate::frame::{Look, Sample, Subject, Variable};
 use crate::moment::Moment;
 use crate::mysql::{Grant, PROCESS, Query, number};
 
-/// All that a look can use.
+/// All that a look for holders or writers can use.
 pub const GRANTS: &[Grant] = &[
     PROCESS,
     THREADS_GRANT,
@@ -73,6 +73,9 @@ fn read(
         if subject == Subject::Holders {
             let ids = threads.filter_map(|(thread, row)| Some((*thread, number(row, 0)?)));
             look.table_locks = locks::table_locks(server, &ids.collect());
+        } else if subject == Subject::Readers {
+            let sessions = threads.map(|(thread, row)| (*thread, sessions::session(row)));
+            look.page_reads = page_reads::read(server, sessions);
         } else if sample.status.get(Variable::ThreadsConnected) <= Some(MOST_CONNECTED) {
             let users = threads.filter_map(|(thread, row)| Some((*thread, row.get(1)?)));
             look.digests = digests::top(server, &users.collect());

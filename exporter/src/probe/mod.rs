@@ -7,6 +7,7 @@ mod digests;
 pub mod host;
 mod locks;
 pub mod look;
+pub mod page_reads;
 pub mod redo;
 pub mod sample;
 pub mod sessions;

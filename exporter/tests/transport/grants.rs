@@ -59,6 +59,10 @@ fn the_manuals_grants_are_the_least(build: Build) -> Result<()> {
             !is_skipped,
             "{build} {grant} {report}"
         );
+        // An account that was made for release 0.2.0 lacks this one.
+        if grant.contains("events_waits_summary") {
+            assert!(!report.contains("FAILED"), "{build}: {report}");
+        }
         server.sql(grant)?;
     }
     Ok(())

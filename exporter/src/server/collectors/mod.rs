@@ -12,6 +12,7 @@ mod incidents;
 mod interrupts;
 mod monitors;
 mod purge;
+mod readers;
 mod replica;
 mod settings;
 mod stalls;
@@ -27,7 +28,7 @@ use std::time::{Duration, Instant};
 use super::placement::Placement;
 use crate::exposition::{Exposition, Metric};
 use crate::frame::{Frame, Latency, LogFiles, Look, Sample};
-use crate::health::Problem;
+use crate::health::{Problem, Reason};
 use crate::judge::Findings;
 use crate::moment::Moment;
 use crate::mysql::session::OwnStatements;
@@ -40,6 +41,13 @@ pub struct Config {
     pub tablespaces: bool,
     /// Not `--no-collector.names`.
     pub names: bool,
+}
+
+impl Config {
+    fn require_names(self) -> Result<(), Problem> {
+        let off = || Problem::unavailable(Reason::Disabled, "--no-collector.names is set");
+        self.names.then_some(()).ok_or_else(off)
+    }
 }
 
 macro_rules! collectors {
@@ -72,6 +80,7 @@ collectors! {
     Incidents: incidents::SPEC,
     Headroom: headroom::SPEC,
     Writers: writers::SPEC,
+    Readers: readers::SPEC,
     Statements: statements::SPEC,
     StatementHistory: statements::HISTORY_SPEC,
     Monitors: monitors::SPEC,

@@ -3,7 +3,7 @@
 
 use super::{Round, Runs, SlowCollector, Spec};
 use crate::exposition::Exposition;
-use crate::health::{Problem, Reason};
+use crate::health::Problem;
 use crate::mysql::version::Flavor;
 use crate::mysql::{PROCESS, Query};
 use crate::probe::THREADS_GRANT;
@@ -26,12 +26,7 @@ impl SlowCollector for Writers {
         round: &mut Round,
         _: &mut Exposition,
     ) -> Result<(), Problem> {
-        if !round.config.names {
-            return Err(Problem::unavailable(
-                Reason::Disabled,
-                "--no-collector.names is set",
-            ));
-        }
+        round.config.require_names()?;
         let sample = round.sample;
         server.require(match sample.own.thread_id {
             Some(_) => GRANTS,
