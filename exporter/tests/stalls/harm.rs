@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::{fs, thread};
 
 use anyhow::Result;
-use lab::stalls::{Client, Incident, Setup, Stage, Workload};
+use lab::stalls::{Client, Setup, Stage, Workload};
 use lab::{Build, Exporter, Server, on_builds, wait_for};
 
 use crate::BINARY;
@@ -115,11 +115,7 @@ fn a_hung_disk_is_seen_through_new_logins_and_no_sessions_pile_up(build: Build) 
     let first = ours()?
         .into_iter()
         .min_by_key(|row| row[0].clone().map(|id| (id.len(), id)));
-    // With a cold buffer pool, the writers would meet the disk in a read.
-    stage
-        .server()
-        .sql("CHECK TABLE sbtest.orders, sbtest.history")?;
-    let _staged = stage.begin(Incident::DiskHangs)?;
+    let _staged = stage.hang_log_then_disk()?;
     let stalled = |seconds| {
         exporter.wait_until("a stall", 120, |now| {
             now.get(r#"mysqlio_write_stall_seconds_total{cause="log_sync"}"#) >= Some(seconds)

@@ -87,7 +87,7 @@ fn the_page_for_a_hung_disk_names_the_cause_and_the_first_step_and_no_user() -> 
     let rules = tools::render_rules(&json!({ "stallSeconds": 20, "criticalInterval": "1s" }))?;
     let stage = Stage::start(Build::Mariadb, Setup::Roomy)?;
     let pager = Pager::start(&stage, rules.path(), "1s")?;
-    let _staged = stage.begin(Incident::DiskHangs)?;
+    let _staged = stage.hang_log_then_disk()?;
     let page = pager.page()?;
     assert_eq!(
         ["alertname", "instance", "cause", "user"].map(|label| page.field(label)),
@@ -109,7 +109,7 @@ fn a_hung_disk_pages_once_and_within_a_minute() -> Result<()> {
     let stage = Stage::start(Build::preferred(), Setup::Roomy)?;
     let pager = Pager::usual(&stage)?;
     let began = Instant::now();
-    let staged = stage.begin(Incident::DiskHangs)?;
+    let staged = stage.hang_log_then_disk()?;
     let page = pager.page()?;
     assert!(
         page.arrived - began <= PAGE_WITHIN,

@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use anyhow::Result;
 
 use super::{Client, Commits, Incident, Setup, Staged, Workload};
-use crate::{Build, Exporter, Server, ServerBuilder, topology, wait_for};
+use crate::{Build, Disk, Exporter, Server, ServerBuilder, topology, wait_for};
 
 /// A server on a faulty disk, and a load that never pauses unless an incident says so.
 #[derive(Debug)]
@@ -98,5 +98,14 @@ impl Stage {
     /// Begins an incident. Writers may go on for some seconds, until a log or a pool is full.
     pub fn begin(&self, incident: Incident) -> Result<Staged<'_>> {
         Staged::begin(self, incident)
+    }
+
+    /// Hangs the redo log until the commits have stopped, and then the whole disk. If all hangs at
+    /// once, every writer may meet the disk at a page and none in a commit.
+    pub fn hang_log_then_disk(&self) -> Result<Staged<'_>> {
+        let staged = self.begin(Incident::RedoFsyncHangs)?;
+        staged.hold(1.0)?;
+        self.server.disk()?.delay_all(Disk::HANG)?;
+        Ok(staged)
     }
 }
