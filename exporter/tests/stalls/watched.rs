@@ -52,7 +52,8 @@ impl Watched {
         let rise =
             |now: &Scrape, name: &str| rise(&before, now, &format!("{name}{{cause=\"{cause}\"}}"));
         let began = std::time::Instant::now();
-        let staged = self.stage.begin(incident)?;
+        let mut staged = self.stage.begin(incident)?;
+        staged.make_last(std::time::Duration::from_secs_f64(STALL_SECONDS + 1.0))?;
         self.exporter
             .wait_until(&incident.to_string(), 120, |now| {
                 rise(now, "mysqlio_write_stall_seconds_total") >= STALL_SECONDS && is_done(now)

@@ -124,15 +124,28 @@ impl<'a> Staged<'a> {
     }
 
     /// Has a batch job outrun slowed page writes until it has filled the log, and then delays them.
-    ///
-    /// A page is latched while it is written. The writers can stop at those pages while the log
-    /// still has room, which is another cause. Then the writes are let go, and the job fills on.
     fn fill_redo(&mut self, delay: Duration) -> Result<()> {
         let disk = self.stage.server().disk()?;
         disk.delay(Operation::Write, &[Files::Pages], SLOW_WRITE)?;
         let rows = Workload::ROWS;
         let rewrite = format!("UPDATE orders SET note = REVERSE(note) WHERE id > {rows}");
         self.keep_busy(&[], rewrite)?;
+        self.keep_redo_full(delay, Duration::ZERO)
+    }
+
+    /// Sees to it that the cause holds for this long. Only crawling writes can end theirs, by
+    /// making room in the log.
+    pub fn make_last(&mut self, length: Duration) -> Result<()> {
+        match self.incident {
+            Incident::FlushingCrawls => self.keep_redo_full(CRAWLING_WRITE, length),
+            _ => Ok(()),
+        }
+    }
+
+    /// A page is latched while it is written. The writers can stop at those pages while the log
+    /// has room, which is another cause. Then the writes are let go, and the job fills on.
+    fn keep_redo_full(&mut self, delay: Duration, length: Duration) -> Result<()> {
+        let disk = self.stage.server().disk()?;
         let limit = self
             .admin
             .query("SHOW GLOBAL STATUS LIKE 'Innodb_checkpoint_max_age'")?;
@@ -141,26 +154,33 @@ impl<'a> Staged<'a> {
             .and_then(|row| row[1].as_ref()?.parse::<u64>().ok());
         // MariaDB gives its limit. MySQL's writers stop at these ages, of the small log's 8 MiB.
         let full = match (limit, self.stage.server().build()) {
-            (Some(bytes), _) => bytes - bytes / 50,
+            (Some(bytes), _) => bytes - bytes / 200,
             (None, Build::Mysql57) => 5_700_000,
             (None, Build::Mysql8021) => 5_930_000,
             _ => 6_160_000,
         };
         let began = Instant::now();
+        let mut is_delayed = !length.is_zero();
         loop {
-            wait_for("the redo log to fill", LONGEST_ONSET.as_secs(), || {
-                self.modified_age().filter(|&age| age >= full - full / 20)
-            })?;
-            disk.delay(Operation::Write, &[Files::Pages], delay)?;
-            sleep(TIME_TO_FILL);
-            if self.modified_age() >= Some(full) {
-                return Ok(());
+            let since = Instant::now();
+            while is_delayed && self.modified_age() >= Some(full) {
+                if since.elapsed() >= length {
+                    return Ok(());
+                }
+                sleep(TIME_TO_FILL);
             }
             ensure!(
                 began.elapsed() < LONGEST_ONSET,
                 "the redo log keeps some room"
             );
             disk.delay(Operation::Write, &[Files::Pages], SLOW_WRITE)?;
+            let (released, commits) = (Instant::now(), self.stage.commits());
+            wait_for("the redo log to fill", LONGEST_ONSET.as_secs(), || {
+                let is_let_go = !is_delayed || commits.count_since(released) > 0;
+                (is_let_go && self.modified_age() >= Some(full - full / 20)).then_some(())
+            })?;
+            disk.delay(Operation::Write, &[Files::Pages], delay)?;
+            is_delayed = true;
             sleep(TIME_TO_FILL);
         }
     }
